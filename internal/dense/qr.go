@@ -1,0 +1,159 @@
+package dense
+
+import (
+	"context"
+	"math"
+
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// QR is a Householder factorisation with column pivoting, M·P = Q·R, that stops
+// at M's numerical rank. The zero value is ready for Factor, which reuses its
+// storage.
+type QR[T Scalar] struct {
+	// Row j of t is the conjugate of column j of unit·M·P. Up to the diagonal it
+	// ends as a row of Rᴴ; past it, it holds reflector j without its leading 1.
+	t     Mat[T]
+	unit  float64 // a power of two that keeps squares in range
+	tau   []float64
+	perm  []int
+	norms []columnNorm
+}
+
+// A columnNorm is the squared length of what is left of a column: now, by
+// subtraction, and when it was last summed.
+type columnNorm struct{ now, summed float64 }
+
+// Factor factors M = op(a). It stops when no column has more than tol times
+// the longest column's length outside the span of those chosen; tol = 0 means
+// the rounding level, 2⁻⁵²·max(rows, cols).
+func (q *QR[T]) Factor(ctx context.Context, opt run.Options, a *Mat[T], op Op, tol float64) error {
+	q.t.Copy(a, !op)
+	if tol == 0 {
+		tol = 0x1p-52 * float64(max(a.Rows, a.Cols))
+	}
+	return q.factor(ctx, opt, tol)
+}
+
+// Rank returns the number of columns chosen.
+func (q *QR[T]) Rank() int { return len(q.tau) }
+
+// Pivots returns M's column indices: first the Rank chosen ones, in order, then
+// the rest. The slice is valid until the next Factor.
+func (q *QR[T]) Pivots() []int { return q.perm }
+
+// Diagonal returns |R(i,i)| for i below Rank: the distance of chosen column i
+// from the span of the earlier ones.
+func (q *QR[T]) Diagonal(i int) float64 { return math.Sqrt(abs2(q.t.At(i, i))) / q.unit }
+
+// MulQ overwrites x, which is as long as a column of M, with op(Q)·x for the
+// square unitary Q.
+func (q *QR[T]) MulQ(op Op, x []T) {
+	mustMatch(len(x) == q.t.Cols)
+	for step := range q.tau {
+		k := step
+		if op == Plain {
+			k = len(q.tau) - 1 - step
+		}
+		q.reflect(k, x, Adjoint)
+	}
+}
+
+// reflect applies reflector k to x: the stored one under Plain, its conjugate,
+// which belongs to M, under Adjoint.
+func (q *QR[T]) reflect(k int, x []T, op Op) {
+	v := q.t.Row(k)[k+1:]
+	s := (x[k] + dot(v, !op, x[k+1:])) * join[T](q.tau[k], 0)
+	x[k] -= s
+	axpy(x[k+1:], -s, v, op)
+}
+
+func (q *QR[T]) factor(ctx context.Context, opt run.Options, tol float64) error {
+	t := &q.t
+	largest := 0.0
+	for _, x := range floats(t.Data) {
+		if x = math.Abs(x); !(x <= largest) {
+			if largest = x; !(x <= math.MaxFloat64) {
+				return ErrNotFinite
+			}
+		}
+	}
+	q.unit = 1
+	if largest > 0x1p100 || largest < 0x1p-100 {
+		_, exponent := math.Frexp(largest)
+		q.unit = math.Ldexp(1, min(-exponent, 1000))
+		scale(t.Data, q.unit)
+	}
+	q.tau, q.perm, q.norms = q.tau[:0], resize(q.perm, t.Rows), resize(q.norms, t.Rows)
+	floor := 0.0
+	for j := range t.Rows {
+		norm := Norm2(t.Row(j))
+		q.perm[j], q.norms[j], floor = j, columnNorm{norm, norm}, max(floor, tol*tol*norm)
+	}
+	for k := range min(t.Rows, t.Cols) {
+		q.pivot(k)
+		norm := Norm2(t.Row(k)[k:])
+		if norm <= floor {
+			break
+		}
+		q.makeReflector(k, math.Sqrt(norm))
+		if err := q.sweep(ctx, opt, k); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pivot moves the longest remaining column to place k.
+func (q *QR[T]) pivot(k int) {
+	best := k
+	for j := k + 1; j < len(q.norms); j++ {
+		if q.norms[j].now > q.norms[best].now {
+			best = j
+		}
+	}
+	q.t.swapRows(k, best)
+	q.perm[k], q.perm[best] = q.perm[best], q.perm[k]
+	q.norms[k], q.norms[best] = q.norms[best], q.norms[k]
+}
+
+// makeReflector finds the Hermitian I − τvvᴴ that clears row k past the diagonal.
+func (q *QR[T]) makeReflector(k int, length float64) {
+	x := q.t.Row(k)[k:]
+	re, im := parts(x[0])
+	head, phase := math.Hypot(re, im), T(1)
+	if head > 0x1p-1000 {
+		phase = join[T](re/head, im/head)
+	}
+	shrink := conj(phase) * join[T](1/(head+length), 0)
+	for i := range x {
+		x[i] *= shrink
+	}
+	x[0] = phase * join[T](-length, 0)
+	q.tau = append(q.tau, 1+head/length)
+}
+
+// sweep applies reflector k to the later columns.
+func (q *QR[T]) sweep(ctx context.Context, opt run.Options, k int) error {
+	const band, minShared = 32, 1 << 17
+	left := q.t.Rows - k - 1
+	if left*(q.t.Cols-k)*width[T]() < minShared {
+		q.sweepBand(k, k+1, q.t.Rows)
+		return nil
+	}
+	return opt.For(ctx, ceilDiv(left, band), func(_, i int) error {
+		q.sweepBand(k, k+1+i*band, min(k+1+(i+1)*band, q.t.Rows))
+		return nil
+	})
+}
+
+func (q *QR[T]) sweepBand(k, from, to int) {
+	for j := from; j < to; j++ {
+		row, norm := q.t.Row(j), &q.norms[j]
+		q.reflect(k, row, Plain)
+		if norm.now -= abs2(row[k]); norm.now < 1e-8*norm.summed {
+			norm.now = Norm2(row[k+1:])
+			norm.summed = norm.now
+		}
+	}
+}

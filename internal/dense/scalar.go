@@ -1,0 +1,70 @@
+package dense
+
+import (
+	"math"
+	"unsafe"
+)
+
+// Go's real, imag and complex do not take type parameters. These stand in for
+// them; the size tests are constants in each instantiation.
+
+// width returns the number of float64 parts in a T.
+func width[T Scalar]() int {
+	var x T
+	return int(unsafe.Sizeof(x) / 8)
+}
+
+func parts[T Scalar](x T) (re, im float64) {
+	if unsafe.Sizeof(x) == 8 {
+		return *(*float64)(unsafe.Pointer(&x)), 0
+	}
+	z := *(*complex128)(unsafe.Pointer(&x))
+	return real(z), imag(z)
+}
+
+// join returns re + i·im, or re if T is real.
+func join[T Scalar](re, im float64) (x T) {
+	if unsafe.Sizeof(x) == 8 {
+		*(*float64)(unsafe.Pointer(&x)) = re
+	} else {
+		*(*complex128)(unsafe.Pointer(&x)) = complex(re, im)
+	}
+	return x
+}
+
+func conj[T Scalar](x T) T {
+	if unsafe.Sizeof(x) == 16 {
+		im := &(*[2]float64)(unsafe.Pointer(&x))[1]
+		*im = -*im
+	}
+	return x
+}
+
+// floats returns the parts of x in order, in x's storage.
+func floats[T Scalar](x []T) []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*width[T]())
+}
+
+// abs1 returns |re x| + |im x|.
+func abs1[T Scalar](x T) float64 {
+	re, im := parts(x)
+	return math.Abs(re) + math.Abs(im)
+}
+
+func abs2[T Scalar](x T) float64 {
+	re, im := parts(x)
+	return re*re + im*im
+}
+
+// scale multiplies x by s.
+func scale[T Scalar](x []T, s float64) {
+	f := floats(x)
+	for i := range f {
+		f[i] *= s
+	}
+}
+
+// scalars is the inverse of floats.
+func scalars[T Scalar](f []float64) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(f))), len(f)/width[T]())
+}
