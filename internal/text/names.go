@@ -1,0 +1,30 @@
+package text
+
+import (
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest returns the known name that is fewest edits from name, ignoring
+// letter case, or "" if none is known.
+func Nearest(name string, known []string) string {
+	name = strings.ToLower(Clip(name))
+	nearest, fewest := "", -1
+	for _, candidate := range known {
+		edits := levenshtein.ComputeDistance(name, strings.ToLower(Clip(candidate)))
+		if fewest < 0 || edits < fewest {
+			nearest, fewest = candidate, edits
+		}
+	}
+	return nearest
+}
+
+// Clip shortens s to fit in a message.
+func Clip(s string) string {
+	const most = 60
+	if len(s) <= most {
+		return s
+	}
+	return strings.ToValidUTF8(s[:most], "") + "…"
+}

@@ -1,0 +1,68 @@
+package poly
+
+import (
+	"crypto/sha256"
+	"slices"
+)
+
+// A System is the equations p = 0 for each of its polynomials, which may be zero.
+type System struct {
+	Ring  *Ring
+	Polys []Poly
+}
+
+// IsReal reports whether all coefficients are rational.
+func (s System) IsReal() bool {
+	return !slices.ContainsFunc(s.Polys, func(p Poly) bool { return !p.IsReal() })
+}
+
+// Digest returns a hash of the system. Files that differ only in layout or in
+// how their expressions are written have the same one.
+func (s System) Digest() []byte {
+	hash := sha256.New()
+	_ = s.Write(hash) // A hash's Write never fails.
+	return hash.Sum([]byte(nil))
+}
+
+// WithOrder returns the same system under another monomial order.
+func (s System) WithOrder(order Order) System {
+	ring := &Ring{s.Ring.Vars, s.Ring.Char, order}
+	polys := make([]Poly, len(s.Polys))
+	for i, p := range s.Polys {
+		polys[i] = ring.Collect(p)
+	}
+	return System{ring, polys}
+}
+
+// RealParts returns the rational system with the same real solutions as s:
+// the nonzero real and imaginary parts of each polynomial.
+func (s System) RealParts() System {
+	parts := System{Ring: s.Ring}
+	for _, p := range s.Polys {
+		re, im := p.Parts()
+		for _, part := range [...]Poly{re, im} {
+			if len(part) > 0 {
+				parts.Polys = append(parts.Polys, part)
+			}
+		}
+	}
+	return parts
+}
+
+// Split returns the rational system whose real solutions are the complex
+// solutions of s, which has characteristic 0. Its variables are every x_re,
+// then every x_im.
+func (s System) Split() System {
+	n := len(s.Ring.Vars)
+	ring := &Ring{Vars: make([]string, 2*n)}
+	values := make([]Poly, n)
+	for i, name := range s.Ring.Vars {
+		ring.Vars[i], ring.Vars[n+i] = name+"_re", name+"_im"
+		values[i] = ring.Add(ring.Var(i), ring.Scale(ring.Var(n+i), I))
+	}
+	polys := make([]Poly, len(s.Polys))
+	for i, p := range s.Polys {
+		polys[i] = ring.Substitute(p, values)
+	}
+	return System{ring, polys}.RealParts()
+}
