@@ -1,0 +1,91 @@
+// Command rootbox finds where to start training a polynomial network, and
+// solves polynomial systems. Run rootbox --help for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// The exit statuses.
+const (
+	exitAnswered    = 0
+	exitFailed      = 1
+	exitBadInput    = 2
+	exitUndecided   = 3 // or timed out, or over a limit
+	exitInterrupted = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal kills at once.
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// execute runs one command line and returns its exit status. The end of ctx
+// counts as an interrupt.
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read os.Args.
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitAnswered
+	}
+	_, _ = fmt.Fprintln(stderr, "rootbox:", err)
+	switch {
+	case !a.started:
+		_, _ = fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+		return exitBadInput
+	case errors.Is(err, errInterrupted):
+		return exitInterrupted
+	case errors.Is(err, run.ErrLimit), errors.Is(err, run.ErrUndecided):
+		return exitUndecided
+	case errors.Is(err, run.ErrInput):
+		return exitBadInput
+	}
+	return exitFailed
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{Use: "rootbox"}
+	root.AddCommand(
+	// groebner
+
+	// solve
+
+	// net
+
+	// train
+
+	// data
+	)
+	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
+	a.addCommonFlags(root)
+	for _, command := range append(root.Commands(), root) {
+		if command.RunE != nil {
+			command.RunE = a.supervise(command.RunE)
+		}
+	}
+	return root
+}
+
+// version returns the module version that the Go toolchain stamped.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+	"github.com/pbnjay/memory"
+
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// A byteSize is a flag such as 8GB or 512MiB. Zero is no size.
+type byteSize int64
+
+func (s *byteSize) Set(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes < 1e6 {
+		return errors.New("expected a size of 1MB or more, such as 8GB")
+	}
+	*s = byteSize(min(bytes, math.MaxInt64))
+	return nil
+}
+
+func (s *byteSize) String() string {
+	if *s == 0 {
+		return ""
+	}
+	return humanize.Bytes(uint64(*s))
+}
+
+func (*byteSize) Type() string { return "size" }
+
+// defaultMaxMemory returns 80% of what the machine, the container and ulimit
+// allow, or 0 if none of them is known.
+func defaultMaxMemory() byteSize {
+	container, _ := memlimit.FromCgroup() // 0 where there is none.
+	var least uint64
+	for _, limit := range [...]uint64{memory.TotalMemory(), container, addressSpaceLimit()} {
+		if limit > 0 && (least == 0 || limit < least) {
+			least = limit
+		}
+	}
+	return byteSize(least / 5 * 4)
+}
+
+// watchMemory calls stop if the process outgrows the limit before ctx ends.
+func watchMemory(ctx context.Context, limit byteSize, stop func(error)) {
+	if limit == 0 {
+		return
+	}
+	// Collecting harder from 85% up leaves only live data to reach the limit.
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(limit)/20*17)))
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	ticker := time.NewTicker(20 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if metrics.Read(samples); samples[0].Value.Uint64()-samples[1].Value.Uint64() > uint64(limit) {
+			stop(run.Limitf("stopped at the memory limit of %v (--max-memory)", &limit))
+		}
+	}
+}
