@@ -67,7 +67,7 @@ func everywhere(t *testing.T, forms ...func(*testing.T, *rand.Rand)) {
 func TestProduct(t *testing.T) { everywhere(t, testProduct[float64], testProduct[complex128]) }
 
 func testProduct[T Scalar](t *testing.T, rng *rand.Rand) {
-	for _, s := range [][3]int{{0, 3, 2}, {2, 0, 3}, {1, 1, 1}, {4, 12, 4}, {13, 17, 35}, {1, 300, 40}, {200, 5, 270}, {25, 131, 65}} {
+	for _, s := range [][3]int{{0, 3, 2}, {2, 0, 3}, {1, 1, 1}, {4, 12, 4}, {13, 17, 35}, {1, 300, 40}, {200, 5, 270}, {25, 131, 65}, {150, 140, 210}} {
 		for ops := range 4 {
 			opA, opB := Op(ops&1 != 0), Op(ops&2 != 0)
 			a := random[T](rng, 300, 300).block(opA, 0, 0, s[0], s[1])
@@ -87,6 +87,35 @@ func testProduct[T Scalar](t *testing.T, rng *rand.Rand) {
 			MulVec(y, a, opA, x)
 			requireClose(t, times(a, opA, column(x), Plain), column(y), 1e-12)
 		}
+	}
+}
+
+func TestEdges(t *testing.T) { everywhere(t, testEdges[float64], testEdges[complex128]) }
+
+// testEdges sweeps every ragged size of the kernels, between guard cells.
+func testEdges[T Scalar](t *testing.T, rng *rand.Rand) {
+	for cols := 1; cols <= 70; cols++ {
+		rows := 1 + cols%7
+		a, b := random[T](rng, rows, 3), random[T](rng, 3, cols)
+		var got, want Mat[T]
+		got.Copy(random[T](rng, rows+2, cols+2), Plain)
+		want.Copy(&got, Plain)
+		require.NoError(t, MulAdd(background, allCores, got.View(1, 1, rows, cols), 2, a, Plain, b, Plain))
+		for i := range rows {
+			for j, x := range times(a, Plain, b, Plain).Row(i) {
+				want.Row(i + 1)[j+1] += 2 * x
+			}
+		}
+		factor, x, y := a.At(0, 0), b.Row(0), b.Row(1)
+		Axpy(got.Row(0)[1:], factor, x)
+		axpy(got.Row(1)[1:], factor, x, Adjoint)
+		for j := range x {
+			want.Row(0)[j+1] += factor * x[j]
+			want.Row(1)[j+1] += factor * conj(x[j])
+		}
+		requireClose(t, &want, &got, 1e-13)
+		requireClose(t, times(column(x), Adjoint, column(y), Plain), column([]T{Dot(x, y)}), 1e-13)
+		requireClose(t, times(Wrap(1, cols, x), Plain, column(y), Plain), column([]T{dot(x, Plain, y)}), 1e-13)
 	}
 }
 

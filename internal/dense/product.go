@@ -7,9 +7,6 @@ import (
 	"github.com/rootbox-dev/rootbox/run"
 )
 
-// A complex product is computed as a real one: a row of parts (re, im, …) times
-// a matrix in which each entry x+iy has become the block [x y; −y x].
-
 // Mul resizes c and sets it to op(a)·op(b).
 //
 // With inner dimension k, each real part of c is a sum of the k products (2k
@@ -52,136 +49,99 @@ type product[T Scalar] struct {
 }
 
 const (
-	// A task covers taskRows×taskCols float64s of c, in passes of passDepth
-	// terms, so that a strip of b stays in the first cache and a in the second.
-	taskRows, taskCols, passDepth = 32 * tileRows, 256, 128
-	// Work is counted in real multiply-adds. Below minPacked, packing costs
-	// more than it saves; below minThreaded, waking a thread does.
-	minPacked, minThreaded = 1 << 11, 1 << 21
+	// A task covers a square of c, in passes of passDepth terms, so that a
+	// strip of b stays in the first cache and a block of a in the second.
+	taskSide, passDepth = 192, 128
+	// minThreaded is the number of real multiply-adds that repays waking a thread.
+	minThreaded = 1 << 22
+	// minReuse is the number of tiles that must read an operand to repay copying it.
+	minReuse = 8
 )
 
 func (p product[T]) add(ctx context.Context, opt run.Options) error {
 	rows, depth := p.a.shape(p.opA)
 	inner, cols := p.b.shape(p.opB)
 	mustMatch(rows == p.c.Rows && cols == p.c.Cols && depth == inner)
-	work := rows * cols * depth * width[T]() * width[T]()
-	if work < minPacked {
-		p.addSmall(depth)
+	switch work := rows * cols * depth * width[T]() * width[T](); {
+	case work == 0:
 		return nil
+	case work < minThreaded:
+		return p.addBlock(ctx, 0, 0, rows, cols)
 	}
-	if work < minThreaded {
-		opt.Threads = 1
-	}
-	return p.addPacked(ctx, opt)
+	return p.addThreaded(ctx, opt)
 }
 
-func (p *product[T]) addSmall(depth int) {
-	alpha := join[T](p.alpha, 0)
-	for i := range p.c.Rows {
-		row, from := p.c.Row(i), 0
-		if p.upper {
-			from = i
-		}
-		for k := range depth {
-			x := p.a.entry(p.opA, i, k)
-			if p.alpha != 1 {
-				x *= alpha
-			}
-			if p.opB == Plain {
-				axpy(row[from:], x, p.b.Row(k)[from:], Plain)
-				continue
-			}
-			for j := from; j < len(row); j++ {
-				row[j] += x * conj(p.b.At(j, k))
-			}
-		}
+// addThreaded shares out blocks of c. An entry's sum is the same in any block.
+func (p product[T]) addThreaded(ctx context.Context, opt run.Options) error {
+	side := taskSide
+	for side > taskSide/4 && opt.Workers() > 1 && ceilDiv(p.c.Rows, side)*ceilDiv(p.c.Cols, side) < 4*opt.Workers() {
+		side /= 2
 	}
-}
-
-func (p product[T]) addPacked(ctx context.Context, opt run.Options) error {
-	span := taskCols / width[T]()
-	across := ceilDiv(p.c.Cols, span)
-	return opt.For(ctx, across*ceilDiv(p.c.Rows, taskRows), func(_, task int) error {
+	across := ceilDiv(p.c.Cols, side)
+	return opt.For(ctx, across*ceilDiv(p.c.Rows, side), func(_, task int) error {
 		q := p
-		top, left := task/across*taskRows, task%across*span
-		rows, cols := min(taskRows, q.c.Rows-top), min(span, q.c.Cols-left)
-		if q.upper {
-			rows = min(rows, left+cols-top)
-		}
-		if rows <= 0 {
+		top, left := task/across*side, task%across*side
+		if q.upper && left < top {
 			return nil
 		}
-		return q.addBlock(ctx, top, left, rows, cols)
+		return q.addBlock(ctx, top, left, min(side, q.c.Rows-top), min(side, q.c.Cols-left))
 	})
 }
 
-// A packing is one task's scratch space.
+// A packing holds copies of operands, laid out to suit the caches.
 type packing struct {
-	a     [taskRows * packedStride]float64
-	strip [passDepth * maxTileCols]float64
-	edge  [tileRows * maxTileCols]float64
+	strip [passDepth * maxTileWidth]float64
+	a     [passDepth * (2*taskSide + 8)]float64
 }
-
-const (
-	packedStride = passDepth + 8 // not a power of two, to spread rows over the cache
-	maxTileCols  = 32
-)
 
 var packings = sync.Pool{New: func() any { return new(packing) }}
 
 func (p *product[T]) addBlock(ctx context.Context, top, left, rows, cols int) error {
-	buf := packings.Get().(*packing)
-	defer packings.Put(buf)
-	w, nr := width[T](), tileCols()
+	w := width[T]()
+	height, span := tileHeight/w, tileWidth()/w
 	_, depth := p.a.shape(p.opA)
-	for k := 0; k < depth; k += passDepth / w {
-		if err := ctx.Err(); err != nil {
-			return err
+	packA := p.opA == Adjoint && cols >= minReuse*span/2 && rows <= taskSide && p.a.Stride*w > 2*taskSide+64
+	packB := p.opB == Adjoint || rows >= minReuse*height && p.b.Stride > span
+	var buf *packing
+	if packA || packB {
+		buf = packings.Get().(*packing)
+		defer packings.Put(buf)
+	}
+	s := tileShape{cRow: p.c.Stride * w, alpha: p.alpha, twist: p.alpha}
+	for k := 0; k < depth; k += passDepth {
+		if k > 0 && ctx.Err() != nil {
+			return ctx.Err()
 		}
-		terms := min(passDepth/w, depth-k)
-		packed := Mat[T]{rows, terms, packedStride / w, scalars[T](buf.a[:])}
-		packed.fill(p.a.block(p.opA, top, k, rows, terms), p.opA)
-		clear(buf.a[rows*packedStride : ceilDiv(rows, tileRows)*tileRows*packedStride])
-		for j := left; j < left+cols; j += nr / w {
-			span := min(nr/w, left+cols-j)
-			p.packStrip(buf.strip[:terms*w*nr], nr, k, j, terms, span)
-			for i := 0; i < rows && (!p.upper || top+i < j+span); i += tileRows {
-				c, a := floats(p.c.Data[(top+i)*p.c.Stride+j:]), buf.a[i*packedStride:]
-				if i+tileRows <= rows && span*w == nr {
-					tile(c, p.c.Stride*w, a, packedStride, 1, buf.strip[:], nr, terms*w)
-					continue
-				}
-				clear(buf.edge[:tileRows*nr])
-				tile(buf.edge[:], nr, a, packedStride, 1, buf.strip[:], nr, terms*w)
-				for r := range min(tileRows, rows-i) {
-					axpy(c[r*p.c.Stride*w:], 1, buf.edge[r*nr:][:span*w], Plain)
-				}
+		s.depth = min(passDepth, depth-k)
+		a := *p.a.block(p.opA, top, k, rows, s.depth)
+		if packA {
+			a = pack(buf.a[:], (2*taskSide+8)/w, &a, Plain)
+		}
+		if s.aRow, s.aCol = a.Stride*w, w; p.opA == Adjoint {
+			s.aRow, s.aCol, s.twist = w, a.Stride*w, -p.alpha
+		}
+		for j := left; j < left+cols; j += span {
+			s.cols = min(span, left+cols-j) * w
+			b := *p.b.block(p.opB, k, j, s.depth, s.cols/w)
+			if packB {
+				b = pack(buf.strip[:], span, &b, p.opB)
+			}
+			s.bRow = b.Stride * w
+			for i := 0; i < rows && (!p.upper || top+i < j+span); i += height {
+				s.rows = min(height, rows-i)
+				tile[T](floats(p.c.Data[(top+i)*p.c.Stride+j:]), floats(a.Data)[i*s.aRow:], floats(b.Data), &s)
 			}
 		}
 	}
 	return nil
 }
 
-// packStrip writes the real form of the terms×span block of alpha·op(b) at
-// (k, j) into strip, whose rows have nr entries.
-func (p *product[T]) packStrip(strip []float64, nr, k, j, terms, span int) {
-	w := width[T]()
-	if span*w < nr {
-		clear(strip)
-	}
-	packed := Mat[T]{terms, span, nr, scalars[T](strip)}
-	packed.fill(p.b.block(p.opB, k, j, terms, span), p.opB)
-	if w == 2 {
-		for ; len(strip) > 0; strip = strip[2*nr:] {
-			x, ix := scalars[complex128](strip[:nr]), scalars[complex128](strip[nr:2*nr])
-			for i, z := range x[:span] {
-				ix[i] = complex(-imag(z), real(z))
-			}
-		}
-	}
-	if p.alpha != 1 {
-		scale(packed.Data, p.alpha)
-	}
+// pack returns a copy of op(a) in the given storage.
+func pack[T Scalar](storage []float64, stride int, a *Mat[T], op Op) Mat[T] {
+	m := Mat[T]{Stride: stride, Data: scalars[T](storage)}
+	m.Rows, m.Cols = a.shape(op)
+	m.fill(a, op)
+	return m
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

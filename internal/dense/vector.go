@@ -1,5 +1,10 @@
 package dense
 
+import "github.com/rootbox-dev/rootbox/internal/simd"
+
+// minVector is the number of float64s that repays the call of a vector kernel.
+const minVector = 12
+
 // Dot returns Σ conj(x[i])·y[i].
 func Dot[T Scalar](x, y []T) T { return dot(x, Adjoint, y) }
 
@@ -28,6 +33,14 @@ func MulVec[T Scalar](y []T, a *Mat[T], op Op, x []T) {
 // dot returns Σ x[i]·y[i], with x conjugated under Adjoint.
 func dot[T Scalar](x []T, op Op, y []T) (sum T) {
 	y = y[:len(x)]
+	if n := len(x) * width[T]() &^ 1; n >= minVector && simd.Active != simd.Portable {
+		var s [4]float64
+		dotVector(&s, floats(x)[:n], floats(y))
+		if width[T]() == 2 && op == Plain {
+			s[1], s[3] = -s[1], -s[3]
+		}
+		sum, x, y = join[T](s[0]+s[1], s[2]-s[3]), x[n/width[T]():], y[n/width[T]():]
+	}
 	if op == Adjoint {
 		for i, xi := range x {
 			sum += conj(xi) * y[i]
@@ -43,6 +56,15 @@ func dot[T Scalar](x []T, op Op, y []T) (sum T) {
 // axpy adds a·x to y, with x conjugated under Adjoint.
 func axpy[T Scalar](y []T, a T, x []T, op Op) {
 	y = y[:len(x)]
+	if n := len(x) * width[T]() &^ 1; n >= minVector && simd.Active != simd.Portable {
+		re, im := parts(a)
+		if width[T]() == 2 && op == Adjoint {
+			axpyVector[T](floats(y), floats(x)[:n], re, -re, im, im)
+		} else {
+			axpyVector[T](floats(y), floats(x)[:n], re, re, -im, im)
+		}
+		x, y = x[n/width[T]():], y[n/width[T]():]
+	}
 	if op == Adjoint {
 		for i, xi := range x {
 			y[i] += a * conj(xi)
