@@ -1,0 +1,123 @@
+package f4
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/modp"
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+// A System is a list of polynomials modulo Ring.Char that share one table of
+// monomials. It is immutable.
+type System struct {
+	Ring      *poly.Ring
+	Monomials []poly.Monomial // strictly descending in the ring's order
+	Polys     []Poly
+}
+
+// A Poly is the sum of Coefs[k] times the monomial numbered Support[k].
+// Support increases, so the terms descend. Coefficients are in [0, p); only
+// in an input may they be 0.
+type Poly struct {
+	Support []uint32
+	Coefs   []uint32
+}
+
+// Leading returns the first monomial of each polynomial. None may be empty.
+func (s *System) Leading() []poly.Monomial {
+	leads := make([]poly.Monomial, len(s.Polys))
+	for i, p := range s.Polys {
+		leads[i] = s.Monomials[p.Support[0]]
+	}
+	return leads
+}
+
+// Expand returns the polynomial numbered i in the ordinary form.
+func (s *System) Expand(i int) poly.Poly {
+	p := s.Polys[i]
+	terms := make(poly.Poly, 0, len(p.Coefs))
+	for k, c := range p.Coefs {
+		if c != 0 {
+			terms = append(terms, poly.Term{Coef: poly.Int(int64(c)), Mono: s.Monomials[p.Support[k]]})
+		}
+	}
+	return terms
+}
+
+// ExpandAll returns the whole system in the ordinary form.
+func (s *System) ExpandAll() poly.System {
+	polys := make([]poly.Poly, len(s.Polys))
+	for i := range polys {
+		polys[i] = s.Expand(i)
+	}
+	return poly.System{Ring: s.Ring, Polys: polys}
+}
+
+// Compact returns sys, which has a prime characteristic, in compact form.
+func Compact(sys poly.System) *System {
+	s, _ := NewSource(sys).Reduce(sys.Ring.Char, 0)
+	return s
+}
+
+// A Source is a system over Q or Q(i) made ready for reduction at many primes.
+type Source struct {
+	sys       poly.System
+	monomials []poly.Monomial
+	supports  [][]uint32
+}
+
+// NewSource prepares sys for Reduce.
+func NewSource(sys poly.System) *Source {
+	s := &Source{sys: sys, supports: make([][]uint32, len(sys.Polys))}
+	type use struct {
+		mono  poly.Monomial
+		index *uint32
+	}
+	var uses []use
+	for i, p := range sys.Polys {
+		s.supports[i] = make([]uint32, len(p))
+		for k, t := range p {
+			uses = append(uses, use{t.Mono, &s.supports[i][k]})
+		}
+	}
+	slices.SortFunc(uses, func(a, b use) int { return sys.Ring.Compare(b.mono, a.mono) })
+	for k, u := range uses {
+		if k == 0 || !slices.Equal(u.mono, uses[k-1].mono) {
+			s.monomials = append(s.monomials, u.mono)
+		}
+		*u.index = uint32(len(s.monomials) - 1)
+	}
+	return s
+}
+
+// Reduce returns the system modulo the prime p, or false if p divides a
+// denominator. The imaginary unit becomes i, which for a system that is not
+// real must be a square root of -1. Coefficients that vanish stay, as zeros,
+// so the supports are the same at every prime.
+func (s *Source) Reduce(p, i uint32) (*System, bool) {
+	f := modp.New(p)
+	ring := *s.sys.Ring
+	ring.Char = p
+	out := &System{Ring: &ring, Monomials: s.monomials, Polys: make([]Poly, len(s.supports))}
+	defined := true
+	reduce := func(x *big.Rat) uint32 {
+		r, ok := f.ReduceRat(x)
+		defined = defined && ok
+		return r
+	}
+	for j, terms := range s.sys.Polys {
+		coefs := make([]uint32, len(terms))
+		for k, t := range terms {
+			coefs[k] = reduce(t.Coef.Re())
+			if !t.Coef.IsReal() {
+				coefs[k] = f.Add(coefs[k], f.Mul(i, reduce(t.Coef.Im())))
+			}
+		}
+		out.Polys[j] = Poly{s.supports[j], coefs}
+	}
+	if !defined {
+		return nil, false
+	}
+	return out, true
+}
