@@ -1,0 +1,68 @@
+package rootbox
+
+import (
+	"math/big"
+
+	"github.com/rootbox-dev/rootbox/isolate"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// A Route is a way to reach an answer. All routes that can run agree.
+type Route string
+
+// The routes. Solve and Count take the first four.
+const (
+	// RouteAuto, like the empty route, chooses among the others.
+	RouteAuto Route = "auto"
+	// RouteExact isolates the roots of a rational univariate representation.
+	RouteExact Route = "exact"
+	// RouteSignature bisects real space by the signatures of trace forms.
+	RouteSignature Route = "signature"
+	// RouteHomotopy tracks paths numerically, then proves what it found.
+	RouteHomotopy Route = "homotopy"
+	// RouteHolomorphic is the exact route on a network's unsplit system.
+	RouteHolomorphic Route = "holomorphic"
+	// RouteNumeric trains a network to a zero, then proves a box round it.
+	RouteNumeric Route = "numeric"
+)
+
+// SolveOptions controls Solve and Count.
+type SolveOptions struct {
+	run.Options
+	// Complex asks for every root, and not the real ones only.
+	Complex bool
+	// Width is the longest side that a box may have. Nil means 10⁻¹⁹.
+	Width *big.Rat
+	// Route chooses the method.
+	Route Route
+	// Prove demands a proved answer, or else a run.ErrUndecided.
+	Prove bool
+	// Work, if set, is a folder that keeps finished steps for a later run.
+	Work string
+}
+
+// A Solution describes the solutions of a system. The counts are 0 if there is
+// no solution, and nil if there are infinitely many.
+type Solution struct {
+	// Format is the version of the JSON form.
+	Format    int      `json:"format"`
+	Variables []string `json:"variables"`
+	// Certainty is that of the dimension, the counts and the multiplicities.
+	// That each box holds a root is always proved.
+	Certainty run.Certainty `json:"certainty"`
+	// Route is the one that gave the answer.
+	Route Route `json:"route"`
+	// Dimension is that of the complex solution set: −1 if it is empty.
+	Dimension int `json:"dimension"`
+	// Degree counts the complex roots with their multiplicities.
+	Degree *int `json:"degree"`
+	// Distinct counts the complex roots once each.
+	Distinct *int `json:"distinct"`
+	// Real counts the real roots once each.
+	Real *int `json:"real"`
+	// Satisfying counts the real roots that meet Count's conditions, if any.
+	Satisfying *int `json:"satisfying,omitempty"`
+	// Roots are closed, pairwise disjoint boxes, sorted by their coordinates.
+	// Count leaves it nil. It is empty unless Dimension is 0.
+	Roots []isolate.Root `json:"roots,omitzero"`
+}
