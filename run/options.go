@@ -16,6 +16,10 @@ type Options struct {
 	Seed uint64
 	// MaxMemory, if positive, refuses any step known to need more bytes.
 	MaxMemory int64
+	// MaxWork, if positive, makes any one Gröbner basis computation give up
+	// with an ErrLimit past this many matrix entries. Unlike a timeout, it ends
+	// the same way on every machine.
+	MaxWork int64
 	// Progress, if set, hears of long phases. It may be called from several
 	// goroutines at once and must return quickly.
 	Progress func(Progress)
