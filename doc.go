@@ -1,0 +1,20 @@
+// Package rootbox finds where to start training a polynomial network, and
+// solves polynomial systems. Each job is one call:
+//
+//   - [Boxes] takes a network with its samples, and returns a verdict and boxes
+//     of weights that are proved to hold an exact fit. [Verify] proves a saved
+//     answer again.
+//   - [Solve] takes a system with rational or Gaussian-rational coefficients,
+//     and returns a proved box round each root. [Count] counts the real roots
+//     that meet sign conditions.
+//
+// Each call takes a context and options whose zero value is the default, chooses
+// its route unless told, and says whether its answer is proved or probable. The
+// same input and seed give the same answer at any thread count. Errors match
+// run.ErrInput, run.ErrLimit, run.ErrUndecided or the context's error.
+//
+// The steps are packages of their own: network and poly read the inputs,
+// network2poly writes a network's system, groebner builds the quotient algebra,
+// bilinear counts and represents its roots, isolate puts them in boxes, and
+// train and omega train the network.
+package rootbox
