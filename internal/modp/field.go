@@ -15,7 +15,7 @@ type Signed = int32
 
 // A Field is the integers modulo a prime P below 2³¹. It is immutable.
 type Field struct {
-	// The assembly reads the fields up to reciprocal by their offsets.
+	// The assembly reads the fields up to reciprocal by their offsets from P.
 	P          uint32
 	half       int32   // (P-1)/2
 	wrap       Signed  // 2³² mod P
@@ -132,3 +132,11 @@ func (f *Field) Signed(x uint32) Signed {
 
 // Unsigned returns the residue x in [0, p).
 func (f *Field) Unsigned(x Signed) uint32 { return uint32(x) + f.P&uint32(x>>31) }
+
+// Negate returns -x.
+func (f *Field) Negate(x Signed) Signed {
+	if f.P == 2 {
+		return x
+	}
+	return -x
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+const sliceBytes = 24
+
+// mulAdd emits the dense kernel for a count of rows of dst and a.
+func (s isa) mulAdd(rows int) {
+	name := fmt.Sprintf("mulAdd%d%s", rows, s.name)
+	TEXT(name, NOSPLIT, "func(f *uint32, dst, a, b *[]int32, k0, k1, from, to int)")
+	Pragma("noescape")
+	Doc(fmt.Sprintf("%s is mulAddGo on %d of the rows, for k0 < k1 and whole vectors of columns.", name, rows))
+	field := pointer("f")
+	headers, end := pointer("a"), Load(Param("k1"), GP64())
+	a := make([]Mem, rows)
+	for r := range a {
+		a[r] = Mem{Base: GP64()}
+		MOVQ(headers.Offset(r*sliceBytes), a[r].Base)
+	}
+	col := Load(Param("from"), GP64())
+	wrap, low := s.splat32(field.Offset(fieldWrap)), s.constant(0)
+	// entry addresses the current columns of the row whose slice is at header.
+	entry := func(header Mem) Mem {
+		row := GP64()
+		MOVQ(header, row)
+		return Mem{Base: row}.Idx(col, 4)
+	}
+
+	Label("columns")
+	dst := pointer("dst")
+	sums := make([][2]VecVirtual, rows)
+	for r := range sums {
+		even, odd, one := s.vec(), s.vec(), s.vec()
+		VMOVUPS(entry(dst.Offset(r*sliceBytes)), even)
+		VMOVSHDUP(even, odd)
+		VPSRLQ(U8(31), low, one)
+		VPMULDQ(one, even, even)
+		VPMULDQ(one, odd, odd)
+		sums[r] = [2]VecVirtual{even, odd}
+	}
+	b, k, stop := pointer("b"), Load(Param("k0"), GP64()), GP64()
+	IMUL3Q(U8(sliceBytes), k, stop)
+	ADDQ(stop, b.Base)
+
+	Label("group")
+	LEAQ(Mem{Base: k, Disp: foldEvery}, stop)
+	CMPQ(stop, end)
+	CMOVQGT(end, stop)
+	Label("product")
+	x := [2]VecVirtual{s.vec(), s.vec()}
+	VMOVUPS(entry(b), x[0])
+	VMOVSHDUP(x[0], x[1])
+	for r := range sums {
+		c := s.splat32(a[r].Idx(k, 4))
+		for half, sum := range sums[r] {
+			product := s.vec()
+			VPMULDQ(c, x[half], product)
+			VPADDQ(product, sum, sum)
+		}
+	}
+	ADDQ(U8(sliceBytes), b.Base)
+	INCQ(k)
+	CMPQ(k, stop)
+	JLT(LabelRef("product"))
+	for _, pair := range sums {
+		s.fold(pair[0], pair[0], wrap, low)
+		s.fold(pair[1], pair[1], wrap, low)
+	}
+	CMPQ(k, end)
+	JLT(LabelRef("group"))
+
+	for r, pair := range sums {
+		VMOVUPS(s.residues(field, pair[0], pair[1]), entry(dst.Offset(r*sliceBytes)))
+	}
+	ADDQ(U8(s.bytes/4), col)
+	CMPQ(col, Load(Param("to"), GP64()))
+	JLT(LabelRef("columns"))
+	leave()
+}
