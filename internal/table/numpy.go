@@ -1,0 +1,230 @@
+package table
+
+import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"codeberg.org/sbinet/npyio/npy"
+	"codeberg.org/sbinet/npyio/npy/float16"
+
+	"github.com/rootbox-dev/rootbox/internal/text"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// An array is the numbers of a .npy file, still in their bytes.
+type array struct {
+	data       []byte
+	kind       byte // NumPy's letter
+	size       int  // bytes in an element
+	order      binary.ByteOrder
+	rows, cols int
+	dims       int
+	fortran    bool
+}
+
+var elementTypes = strings.Fields("f2 f4 f8 c8 c16 i1 i2 i4 i8 u1 u2 u4 u8 b1")
+
+// readHeader guards npyio, which trusts the header's length and panics on its syntax.
+func readHeader(r *bufio.Reader) (header npy.Header, err error) {
+	damaged := run.Inputf("the .npy header is damaged, or of a version above 2")
+	if start, _ := r.Peek(12); len(start) < 12 || start[6] != 1 && start[10]|start[11] != 0 {
+		return header, damaged
+	}
+	defer func() {
+		if recover() != nil {
+			err = damaged
+		}
+	}()
+	reader, err := npy.NewReader(r)
+	if err != nil {
+		return header, damaged
+	}
+	return reader.Header, nil
+}
+
+func readArray(r *bufio.Reader) (*array, error) {
+	header, err := readHeader(r)
+	if err != nil {
+		return nil, err
+	}
+	shape, descr := header.Descr.Shape, strings.Trim(header.Descr.Type, "'")
+	element := strings.TrimLeft(descr, "<>|=")
+	switch {
+	case !slices.Contains(elementTypes, element):
+		return nil, run.Inputf("the array's type is %s; save it as floats, complex numbers or integers", text.Clip(descr))
+	case len(shape) > 2:
+		return nil, run.Inputf("the array has %d dimensions; save it with a row for each sample", len(shape))
+	}
+	a := &array{kind: element[0], order: binary.LittleEndian, dims: len(shape), fortran: header.Descr.Fortran}
+	a.size, _ = strconv.Atoi(element[1:])
+	if descr[0] == '>' {
+		a.order = binary.BigEndian
+	}
+	shape = append(shape, 1, 1)
+	if a.rows, a.cols = shape[0], shape[1]; a.rows < 0 || a.cols < 0 {
+		return nil, run.Inputf("the array has a negative size")
+	}
+	if err := checkSize(a.rows, a.cols); err != nil {
+		return nil, err
+	}
+	length := a.rows * a.cols * a.size
+	if length > MaxBytes {
+		return nil, errTooLarge
+	}
+	if a.data, err = io.ReadAll(io.LimitReader(r, int64(length)+1)); err != nil {
+		return nil, run.Inputf("%w", err)
+	}
+	if len(a.data) != length {
+		return nil, run.Inputf("the file does not hold the %d×%d numbers that its header announces, and only those", a.rows, a.cols)
+	}
+	return a, nil
+}
+
+var errTooLarge = run.Limitf("the file is over the size limit of %d MB", MaxBytes>>20)
+
+// add appends the columns of an array.
+func (t *Table) add(a *array, name string) {
+	t.Rows = a.rows
+	for j := range a.cols {
+		c := column{name: name, cells: arrayCells{a, j}}
+		if name != "" && a.cols > 1 {
+			c.name, c.array = fmt.Sprintf("%s[%d]", name, j), name
+		}
+		t.columns = append(t.columns, c)
+	}
+}
+
+func readNpy(r *bufio.Reader) (*Table, error) {
+	a, err := readArray(r)
+	if err != nil {
+		return nil, err
+	}
+	t := new(Table)
+	t.add(a, "")
+	return t, nil
+}
+
+func readNpz(ctx context.Context, r io.Reader) (*Table, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	if len(data) > MaxBytes {
+		return nil, errTooLarge
+	}
+	if err != nil {
+		return nil, run.Inputf("%w", err)
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, run.Inputf("%w", err)
+	}
+	unpacked := uint64(0)
+	for _, file := range archive.File {
+		if !strings.HasSuffix(file.Name, ".npy") {
+			return nil, run.Inputf("this archive is not a .npz file; save a spreadsheet as CSV")
+		}
+		if unpacked += min(file.UncompressedSize64, MaxBytes+1); unpacked > MaxBytes {
+			return nil, errTooLarge
+		}
+	}
+	t := &Table{Header: len(archive.File) > 1}
+	for _, file := range archive.File {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		name := strings.TrimSuffix(file.Name, ".npy")
+		if err := t.addMember(file, name); err != nil {
+			return nil, fmt.Errorf("array %q: %w", text.Clip(name), err)
+		}
+	}
+	return t, nil
+}
+
+func (t *Table) addMember(file *zip.File, name string) error {
+	member, err := file.Open()
+	if err != nil {
+		return run.Inputf("%w", err)
+	}
+	defer func() { _ = member.Close() }()
+	a, err := readArray(bufio.NewReader(member))
+	switch {
+	case err != nil:
+		return err
+	case a.dims == 0:
+		t.Notes = append(t.Notes, fmt.Sprintf("skipped %q, which is a single number", text.Clip(name)))
+		return nil
+	case len(t.columns) > 0 && a.rows != t.Rows:
+		return run.Inputf("it has %s, but the arrays before it have %d", count(a.rows, "row"), t.Rows)
+	}
+	t.add(a, name)
+	return checkSize(t.Rows, len(t.columns))
+}
+
+// arrayCells is one column of an array.
+type arrayCells struct {
+	*array
+	column int
+}
+
+func (c arrayCells) place(row int) string { return fmt.Sprintf("row %d", row+1) }
+
+func (c arrayCells) element(row int) []byte {
+	k := row*c.cols + c.column
+	if c.fortran {
+		k = c.column*c.rows + row
+	}
+	return c.data[k*c.size:][:c.size]
+}
+
+func (c arrayCells) float(row int) (complex128, error) {
+	switch b := c.element(row); c.kind {
+	case 'c':
+		return finite(complex(c.real(b[:c.size/2]), c.real(b[c.size/2:])))
+	case 'f':
+		return finite(complex(c.real(b), 0))
+	}
+	return c.exact(row).Complex128(), nil
+}
+
+func (c arrayCells) exact(row int) poly.Number {
+	switch bits, spare := c.bits(c.element(row)), 64-8*c.size; c.kind {
+	case 'i':
+		return poly.Int(int64(bits<<spare) >> spare)
+	case 'u', 'b':
+		return poly.FromInt(new(big.Int).SetUint64(bits))
+	}
+	z, _ := c.float(row)
+	return poly.FromComplex(z)
+}
+
+func (a *array) real(b []byte) float64 {
+	switch bits := a.bits(b); len(b) {
+	case 2:
+		return float64(float16.Float16Frombits(uint16(bits)).Float32())
+	case 4:
+		return float64(math.Float32frombits(uint32(bits)))
+	default:
+		return math.Float64frombits(bits)
+	}
+}
+
+func (a *array) bits(b []byte) uint64 {
+	switch len(b) {
+	case 1:
+		return uint64(b[0])
+	case 2:
+		return uint64(a.order.Uint16(b))
+	case 4:
+		return uint64(a.order.Uint32(b))
+	}
+	return a.order.Uint64(b)
+}

@@ -1,0 +1,204 @@
+package network
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/cmplx"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rootbox-dev/rootbox/internal/jsontree"
+	"github.com/rootbox-dev/rootbox/internal/table"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// A split names the files of one set. They are the same if one holds both.
+type split struct{ inputs, targets string }
+
+// A loader reads the files of a spec's data block into a Problem. The training
+// files come first, and settle the layout.
+type loader struct {
+	Problem
+	opt          run.Options
+	outputs      int
+	standardize  bool
+	targetHeader []string
+}
+
+func readData(ctx context.Context, n *jsontree.Node, layers []Layer, dir string, opt run.Options) (*Problem, error) {
+	n.Object(dataKeys...)
+	l := loader{opt: opt, outputs: layers[len(layers)-1].Units, standardize: n.Get("standardize").Bool()}
+	l.Layout.Inputs, l.Layout.Targets = readSeries(n.Get("inputs"), inputKeys), readSeries(n.Get("targets"), targetKeys)
+	splits := []split{readSplit(n.Need("train"), dir), readSplit(n.Get("validation"), dir), readSplit(n.Get("test"), dir)}
+	err := n.Err()
+	for i, set := range []**Set{&l.Train, &l.Validation, &l.Test} {
+		if err == nil && splits[i] != (split{}) {
+			*set, err = l.load(ctx, splits[i])
+		}
+	}
+	if err == nil {
+		l.Net, err = New(l.Train.In.Cols, layers...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	l.Constraints.Ring = &poly.Ring{Vars: l.Net.WeightNames()}
+	return &l.Problem, nil
+}
+
+func readSplit(n *jsontree.Node, dir string) split {
+	path := func(n *jsontree.Node) string {
+		name := strings.TrimSpace(n.Text())
+		if n != nil && name == "" {
+			n.Failf("the file's name is empty")
+		}
+		if n == nil || filepath.IsAbs(name) {
+			return name
+		}
+		return filepath.Join(dir, name)
+	}
+	if !n.IsObject() {
+		return split{path(n), path(n)}
+	}
+	n.Object(splitKeys...)
+	return split{path(n.Need("inputs")), path(n.Need("targets"))}
+}
+
+func (l *loader) load(ctx context.Context, files split) (*Set, error) {
+	layout, training := &l.Layout, l.Train == nil
+	in, out, err := l.openBoth(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	if training && in.Header {
+		layout.Header = in.Names()
+	}
+	if training && out.Header {
+		l.targetHeader = out.Names()
+	}
+	if layout.Targets == nil {
+		layout.Targets = l.defaultTargets(out, in != out)
+	}
+	targets, err := out.bind(ctx, layout.Targets, l.opt)
+	if layout.Targets = seriesOf(targets); err == nil && len(targets) != l.outputs {
+		err = run.Inputf(`the targets number %d, but the last layer's units number %d; list the columns in "targets"`, len(targets), l.outputs)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", files.targets, err)
+	}
+	if layout.Inputs == nil {
+		layout.Inputs = defaultInputs(in, targets)
+	}
+	inputs, err := in.bind(ctx, layout.Inputs, l.opt)
+	if err == nil && len(inputs) == 0 {
+		err = run.Inputf(`no column is left for the inputs; list them in "inputs"`)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", files.inputs, err)
+	}
+	for i := 0; training && l.standardize && i < len(inputs); i++ {
+		inputs[i].standardize()
+	}
+	layout.Inputs = seriesOf(inputs)
+	return l.assemble(inputs, targets, files)
+}
+
+func (l *loader) openBoth(ctx context.Context, files split) (in, out sheet, err error) {
+	if files.inputs == files.targets {
+		in, err = l.open(ctx, files.inputs, names(l.Layout.Inputs, l.Layout.Targets), l.Layout.Header)
+		return in, in, err
+	}
+	if in, err = l.open(ctx, files.inputs, names(l.Layout.Inputs), l.Layout.Header); err != nil {
+		return in, out, err
+	}
+	if out, err = l.open(ctx, files.targets, names(l.Layout.Targets), l.targetHeader); err == nil && in.Rows != out.Rows {
+		err = run.Inputf("%s has %d rows of data, but %s has %d", files.inputs, in.Rows, files.targets, out.Rows)
+	}
+	return in, out, err
+}
+
+func (l *loader) open(ctx context.Context, path string, wanted, header []string) (sheet, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return sheet{}, run.Inputf("there is no file %s (data files are named relative to the spec)", path)
+	}
+	if err != nil {
+		return sheet{}, run.Inputf("%w", err)
+	}
+	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err == nil && info.Size() > table.MaxBytes {
+		return sheet{}, run.Limitf("%s: the file is over the size limit of %d MB", path, table.MaxBytes>>20)
+	}
+	l.opt.Report(run.Progress{Phase: "reading", Detail: filepath.Base(path)})
+	t, err := readSheet(ctx, file, wanted, header)
+	if err != nil {
+		return t, fmt.Errorf("%s: %w", path, err)
+	}
+	l.Files = append(l.Files, path)
+	for _, note := range t.Notes {
+		l.Notes = append(l.Notes, path+": "+note)
+	}
+	return t, nil
+}
+
+// defaultTargets returns the last column, or each one of a file of targets that
+// has a column for each output.
+func (l *loader) defaultTargets(t sheet, ownFile bool) (targets []Series) {
+	first := t.Columns() - 1
+	if ownFile && t.Columns() == l.outputs {
+		first = 0
+	}
+	if ownFile && first > 0 {
+		l.Notes = append(l.Notes, fmt.Sprintf(`only the last column, %v, is the target; "targets" chooses others`, t.field(first)))
+	}
+	for j := first; j < t.Columns(); j++ {
+		targets = append(targets, Series{Re: t.field(j), Lags: 1})
+	}
+	return targets
+}
+
+// defaultInputs returns the columns that no target reads.
+func defaultInputs(t sheet, targets []source) (inputs []Series) {
+	taken := make([]bool, t.Columns())
+	for _, s := range targets {
+		for _, j := range s.columns {
+			if s.table == t.Table {
+				taken[j] = true
+			}
+		}
+	}
+	for j := range taken {
+		if !taken[j] {
+			inputs = append(inputs, Series{Re: t.field(j), Lags: 1})
+		}
+	}
+	return inputs
+}
+
+func (l *loader) assemble(inputs, targets []source, files split) (*Set, error) {
+	lead := slices.MaxFunc(targets, func(a, b source) int { return a.Lead - b.Lead }).Lead
+	rows := targets[0].table.Rows - lead
+	if rows < 1 {
+		return nil, run.Inputf("%s: a lead of %d needs more than %d rows", files.targets, lead, rows+lead)
+	}
+	if lead > 0 {
+		l.Notes = append(l.Notes, fmt.Sprintf("%s: with a lead of %d, %d rows give %d samples", files.targets, lead, rows+lead, rows))
+	}
+	set := &Set{exact: func(i int) Sample { return Sample{exactRow(inputs, i), exactRow(targets, i)} }}
+	newStack(inputs).fill(&set.In, 0, rows)
+	newStack(targets).fill(&set.Out, 0, rows)
+	if l.standardize && slices.ContainsFunc(set.In.Data, cmplx.IsInf) {
+		return nil, run.Inputf("%s: a standardised input is outside the range of floating point", files.inputs)
+	}
+	for _, sources := range [][]source{inputs, targets} {
+		for i := range sources {
+			sources[i].values = nil // exactRow reads the table.
+		}
+	}
+	return set, nil
+}

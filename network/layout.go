@@ -1,0 +1,179 @@
+package network
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/rootbox-dev/rootbox/internal/jsontree"
+	"github.com/rootbox-dev/rootbox/internal/text"
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+// MaxLead is the limit on a target's lead.
+const MaxLead = 1_000_000_000
+
+// A Layout says how the rows of a table become a network's inputs and targets.
+type Layout struct {
+	Inputs  []Series `json:"inputs"`
+	Targets []Series `json:"targets"`
+	// Header holds the names in the file of training inputs, if it had any. They
+	// stand in for those of a later file that has none.
+	Header []string `json:"header,omitempty"`
+}
+
+// A Field picks a column of a table, by name or else by its number from 1.
+type Field struct {
+	Name   string
+	Number int
+}
+
+// A Series is a real or complex value in each row of a table.
+type Series struct {
+	// Re is the column of the value, or of its real part if Im is set.
+	Re, Im    Field
+	Conjugate bool
+	// Lags is the number of inputs that the series gives: its values at rows t,
+	// t−1 and so on, with 0 before the first row. It is 1 for a target.
+	Lags int
+	// Lead moves a target to row t + Lead.
+	Lead int
+	// If Gain is not zero, an input is (value − Shift)·Gain, before conjugation.
+	Shift, Gain poly.Number
+}
+
+// IsStandardized reports whether the inputs are shifted and scaled.
+func (l Layout) IsStandardized() bool { return len(l.Inputs) > 0 && !l.Inputs[0].Gain.IsZero() }
+
+// plainLayout returns the layout of a table that holds one input to a column.
+func plainLayout(net *Net) (l Layout) {
+	for j := range net.Inputs {
+		l.Inputs = append(l.Inputs, Series{Re: Field{Number: j + 1}, Lags: 1})
+	}
+	for j := range net.Outputs() {
+		l.Targets = append(l.Targets, Series{Re: Field{Name: "y" + strconv.Itoa(j+1)}, Lags: 1})
+	}
+	return l
+}
+
+// width returns the number of a network's inputs or outputs that series make.
+func width(series []Series) (n int) {
+	for _, s := range series {
+		n += s.Lags
+	}
+	return n
+}
+
+// fields returns the columns that s reads.
+func (s Series) fields() []Field {
+	if s.isPair() {
+		return []Field{s.Re, s.Im}
+	}
+	return []Field{s.Re}
+}
+
+func (s Series) isPair() bool { return s.Im != Field{} }
+
+// names returns the names among the columns that the lists of series read.
+func names(lists ...[]Series) (all []string) {
+	for _, list := range lists {
+		for _, s := range list {
+			for _, f := range s.fields() {
+				if f.Name != "" {
+					all = append(all, f.Name)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// String returns f as a message names it.
+func (f Field) String() string {
+	if f.Name == "" {
+		return strconv.Itoa(f.Number)
+	}
+	return strconv.Quote(text.Clip(f.Name))
+}
+
+// MarshalJSON writes a name as a string and a number as a number.
+func (f Field) MarshalJSON() ([]byte, error) {
+	if f.Name == "" {
+		return json.Marshal(f.Number)
+	}
+	return json.Marshal(f.Name)
+}
+
+// MarshalJSON writes s as a spec does, with its shift and gain as exact strings.
+func (s Series) MarshalJSON() ([]byte, error) {
+	out := struct {
+		Column    Field  `json:"column,omitzero"`
+		Re        Field  `json:"re,omitzero"`
+		Im        Field  `json:"im,omitzero"`
+		Lags      int    `json:"lags,omitzero"`
+		Lead      int    `json:"lead,omitzero"`
+		Conjugate bool   `json:"conjugate,omitzero"`
+		Shift     string `json:"shift,omitzero"`
+		Gain      string `json:"gain,omitzero"`
+	}{Column: s.Re, Lead: s.Lead, Conjugate: s.Conjugate}
+	if s.isPair() {
+		out.Column, out.Re, out.Im = Field{}, s.Re, s.Im
+	}
+	if s.Lags > 1 {
+		out.Lags = s.Lags
+	}
+	if !s.Gain.IsZero() {
+		out.Shift, out.Gain = decimal(s.Shift), decimal(s.Gain)
+	}
+	return json.Marshal(out)
+}
+
+// decimal writes x exactly, with a decimal point where its digits end.
+func decimal(x poly.Number) string {
+	reDigits, reEnds := x.Re().FloatPrec()
+	imDigits, imEnds := x.Im().FloatPrec()
+	switch re, im := x.Re().FloatString(reDigits), x.Im().FloatString(imDigits); {
+	case !reEnds || !imEnds:
+		return x.String()
+	case x.IsReal():
+		return re
+	case x.Im().Sign() < 0:
+		return re + im + "j"
+	default:
+		return re + "+" + im + "j"
+	}
+}
+
+// readSeries reads a list of columns, whose objects may have the given keys.
+func readSeries(list *jsontree.Node, keys []string) (all []Series) {
+	for _, n := range list.Items() {
+		if !n.IsObject() {
+			all = append(all, Series{Re: readField(n), Lags: 1})
+			continue
+		}
+		n.Object(keys...)
+		s := Series{
+			Conjugate: n.Get("conjugate").Bool(), Shift: n.Get("shift").Number(), Gain: n.Get("gain").Number(),
+			Lags: n.Get("lags").Count(1, MaxWeights), Lead: n.Get("lead").Count(0, MaxLead),
+		}
+		switch column, re, im := n.Get("column"), n.Get("re"), n.Get("im"); {
+		case column != nil && re == nil && im == nil:
+			s.Re = readField(column)
+		case column == nil && re != nil && im != nil:
+			s.Re, s.Im = readField(re), readField(im)
+		default:
+			n.Failf(`a column needs "column", or else both "re" and "im"`)
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+func readField(n *jsontree.Node) Field {
+	if !n.IsString() {
+		return Field{Number: n.Count(1, MaxWeights)}
+	}
+	if n.Text() == "" {
+		n.Failf("the column's name is empty")
+	}
+	return Field{Name: n.Text()}
+}

@@ -1,0 +1,128 @@
+package network
+
+import (
+	"fmt"
+	"math/cmplx"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+	"github.com/rootbox-dev/rootbox/internal/text"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// A Problem is a network and what it should learn. It is safe for concurrent
+// use while it is not changed.
+type Problem struct {
+	Net *Net
+	// Real restricts the weights to real numbers. The samples may still be complex.
+	Real bool
+	// Train has at least one sample. The others are nil where there are none.
+	Train, Validation, Test *Set
+	// Constraints are equations in the ring of the weights, whose variables are
+	// Net.WeightNames. The ring is set even if there are no equations.
+	Constraints poly.System
+	// Layout says how the rows of a data file became samples.
+	Layout Layout
+	// Files are the paths of the data files that were read.
+	Files []string
+	// Notes tell the user of anything in them that did not become a sample.
+	Notes []string
+}
+
+// A Sample is an input and the output wanted for it.
+type Sample struct{ In, Out []poly.Number }
+
+// A Set holds samples in floating point, one to a row. Every entry is finite.
+type Set struct {
+	In, Out dense.Matrix
+	exact   func(i int) Sample
+}
+
+// Len returns the number of samples.
+func (s *Set) Len() int { return s.In.Rows }
+
+// Exact returns the exact values of sample i, which the caller must not change.
+// Those of a data file are worked out on each call. The floats are the nearest
+// ones, except that standardised inputs are shifted and scaled in floating point.
+func (s *Set) Exact(i int) (in, out []poly.Number) {
+	sample := s.exact(i)
+	return sample.In, sample.Out
+}
+
+// IsReal reports whether no float in s has an imaginary part.
+func (s *Set) IsReal() bool { return isReal(s.In.Data) && isReal(s.Out.Data) }
+
+func isReal(x []complex128) bool {
+	for _, z := range x {
+		if imag(z) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// NewSet returns the set of the given samples, which must fit net.
+func NewSet(net *Net, samples []Sample) (*Set, error) {
+	if len(samples) == 0 {
+		return nil, run.Inputf("there are no samples")
+	}
+	for i, sample := range samples {
+		if err := net.checkSample(sample); err != nil {
+			return nil, fmt.Errorf("sample %d: %w", i+1, err)
+		}
+	}
+	s := &Set{exact: func(i int) Sample { return samples[i] }}
+	s.In.Reset(len(samples), net.Inputs)
+	s.Out.Reset(len(samples), net.Outputs())
+	for i, sample := range samples {
+		if !round(s.In.Row(i), sample.In) || !round(s.Out.Row(i), sample.Out) {
+			return nil, run.Inputf("sample %d has a number outside the range of floating point", i+1)
+		}
+	}
+	return s, nil
+}
+
+func (n *Net) checkSample(s Sample) error {
+	switch {
+	case len(s.In) != n.Inputs:
+		return run.Inputf(`"in" has length %d, but the network's inputs number %d`, len(s.In), n.Inputs)
+	case len(s.Out) != n.Outputs():
+		return run.Inputf(`"out" has length %d, but the last layer's units number %d`, len(s.Out), n.Outputs())
+	}
+	return nil
+}
+
+// round sets dst to the floats nearest to x, and reports whether they are finite.
+func round(dst []complex128, x []poly.Number) bool {
+	for j := range x {
+		if dst[j] = x[j].Complex128(); cmplx.IsInf(dst[j]) {
+			return false
+		}
+	}
+	return true
+}
+
+// NewProblem returns the problem of fitting net to samples, with real or complex
+// weights, under equations in the weights' names such as "w2_1_1 = 1".
+func NewProblem(net *Net, realWeights bool, samples []Sample, constraints ...string) (*Problem, error) {
+	set, err := NewSet(net, samples)
+	if err != nil {
+		return nil, err
+	}
+	p := &Problem{Net: net, Real: realWeights, Train: set, Layout: plainLayout(net)}
+	p.Constraints.Ring = &poly.Ring{Vars: net.WeightNames()}
+	for _, equation := range constraints {
+		if err := p.constrain(equation); err != nil {
+			return nil, fmt.Errorf("constraint %q: %w", text.Clip(equation), err)
+		}
+	}
+	return p, nil
+}
+
+func (p *Problem) constrain(equation string) error {
+	q, err := p.Constraints.Ring.Parse(equation)
+	if err == nil {
+		p.Constraints.Polys = append(p.Constraints.Polys, q)
+	}
+	return err
+}

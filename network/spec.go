@@ -1,0 +1,170 @@
+package network
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/rootbox-dev/rootbox/internal/jsontree"
+	"github.com/rootbox-dev/rootbox/internal/text"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// The limits on a spec, beside those on a network.
+const (
+	// MaxSpecBits bounds the exact numbers of the samples and activations, together.
+	MaxSpecBits = 1 << 26
+	// MaxConstraintEntries bounds the constraints' terms times the weights.
+	MaxConstraintEntries = 50_000_000
+)
+
+// The keys of each object in a spec. docs/spec.schema.json lists the same.
+var (
+	specKeys   = []string{"weights", "layers", "samples", "data", "constraints", "$schema"}
+	layerKeys  = []string{"units", "activation", "bias"}
+	sampleKeys = []string{"in", "out"}
+	dataKeys   = []string{"train", "validation", "test", "inputs", "targets", "standardize"}
+	splitKeys  = []string{"inputs", "targets"}
+	inputKeys  = []string{"column", "re", "im", "lags", "conjugate"}
+	targetKeys = []string{"column", "re", "im", "lead", "conjugate"}
+)
+
+// ReadSpec reads a network spec, and the data files that it names relative to
+// the folder dir. Its errors are of kind run.ErrInput or run.ErrLimit, and name
+// the place and the cause.
+func ReadSpec(ctx context.Context, r io.Reader, dir string, opt run.Options) (*Problem, error) {
+	root, err := jsontree.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	root.Object(specKeys...)
+	realWeights, layers := readIsReal(root.Get("weights")), readLayers(ctx, root.Need("layers"))
+	samples, data := root.Get("samples"), root.Get("data")
+	var p *Problem
+	switch {
+	case root.Err() != nil:
+	case samples != nil && data != nil:
+		data.Failf(`a spec has "samples" or "data", not both`)
+	case samples != nil:
+		p = readSamples(ctx, samples, layers)
+	case data != nil:
+		if p, err = readData(ctx, data, layers, dir, opt); err != nil {
+			return nil, err
+		}
+	default:
+		root.Failf(`the spec needs "samples" or "data"`)
+	}
+	if root.Err() != nil {
+		return nil, root.Err()
+	}
+	p.Real = realWeights
+	p.readConstraints(ctx, root.Get("constraints"))
+	if root.Err() != nil {
+		return nil, root.Err()
+	}
+	return p, nil
+}
+
+// going reports whether nothing has failed and ctx has not ended.
+func going(ctx context.Context, n *jsontree.Node) bool {
+	n.Check(ctx.Err())
+	return n.Err() == nil
+}
+
+func readIsReal(n *jsontree.Node) bool {
+	field := strings.ToLower(strings.TrimSpace(n.Text()))
+	if n != nil && field != "real" && field != "complex" {
+		n.Failf(`expected "complex" or "real", found %q`, text.Clip(n.Text()))
+	}
+	return field == "real"
+}
+
+// A bitBudget counts the size of exact numbers, which their text does not bound.
+type bitBudget int
+
+func (b *bitBudget) spend(at *jsontree.Node, numbers ...poly.Number) {
+	for _, x := range numbers {
+		*b += bitBudget(x.BitLen())
+	}
+	if *b > MaxSpecBits {
+		at.Check(run.Limitf("the numbers together are over the limit of %d bits", MaxSpecBits))
+	}
+}
+
+func readLayers(ctx context.Context, list *jsontree.Node) (layers []Layer) {
+	if len(list.Items()) > MaxLayers {
+		list.Check(run.Limitf("the network has %d layers, over the limit of %d", len(list.List()), MaxLayers))
+	}
+	var budget bitBudget
+	parsed := map[string]Activation{}
+	for _, n := range list.List() {
+		n.Object(layerKeys...)
+		layer := Layer{Units: n.Need("units").Count(1, MaxWeights), Bias: n.Get("bias").Bool()}
+		name := n.Need("activation").Text()
+		if !going(ctx, n) {
+			return nil
+		}
+		if _, ok := parsed[name]; !ok {
+			activation, err := ParseActivation(name)
+			n.Get("activation").Check(err)
+			budget.spend(n, activation.Coefficients()...)
+			parsed[name] = activation
+		}
+		layer.Activation = parsed[name]
+		layers = append(layers, layer)
+	}
+	return layers
+}
+
+func readSamples(ctx context.Context, list *jsontree.Node, layers []Layer) *Problem {
+	var (
+		budget  bitBudget
+		samples []Sample
+		net     *Net
+		err     error
+	)
+	numbers := func(list *jsontree.Node) (x []poly.Number) {
+		for i, n := range list.Items() {
+			x = append(x, n.Number())
+			budget.spend(n, x[i])
+		}
+		return x
+	}
+	for _, n := range list.Items() {
+		n.Object(sampleKeys...)
+		sample := Sample{numbers(n.Need("in")), numbers(n.Need("out"))}
+		if net == nil && n.Err() == nil {
+			net, err = New(len(sample.In), layers...)
+			list.Check(err)
+		}
+		if !going(ctx, n) {
+			return nil
+		}
+		n.Check(net.checkSample(sample))
+		samples = append(samples, sample)
+	}
+	if list.Err() != nil {
+		return nil
+	}
+	p, err := NewProblem(net, false, samples)
+	list.Check(err)
+	return p
+}
+
+func (p *Problem) readConstraints(ctx context.Context, list *jsontree.Node) {
+	var budget bitBudget
+	entries := 0
+	for i, n := range list.List() {
+		if n.Check(p.constrain(n.Text())); !going(ctx, n) {
+			return
+		}
+		// Each equation also pays for a look at every weight's name.
+		if entries += (len(p.Constraints.Polys[i]) + 8) * p.Net.NumWeights(); entries > MaxConstraintEntries {
+			n.Check(run.Limitf("the constraints' terms times the weights are over the limit of %d", MaxConstraintEntries))
+		}
+		for _, term := range p.Constraints.Polys[i] {
+			budget.spend(n, term.Coef)
+		}
+	}
+}
