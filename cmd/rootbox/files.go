@@ -19,15 +19,23 @@ func (a *app) open(path string) (io.ReadCloser, error) {
 	if path == "-" {
 		return io.NopCloser(a.stdin), nil
 	}
-	input, _ := os.Stat(path) // A missing file is never the same as another.
-	if output, err := os.Stat(a.output); err == nil && output.Mode().IsRegular() && os.SameFile(input, output) {
-		return nil, run.Inputf("-o would overwrite the input %s", path)
+	if err := a.spare(path); err != nil {
+		return nil, err
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, run.Inputf("%w", err)
 	}
 	return file, nil
+}
+
+// spare refuses an -o that is the given input.
+func (a *app) spare(path string) error {
+	input, _ := os.Stat(path) // A missing file is never the same as another.
+	if output, err := os.Stat(a.output); err == nil && output.Mode().IsRegular() && os.SameFile(input, output) {
+		return run.Inputf("-o would overwrite the input %s", path)
+	}
+	return nil
 }
 
 // readFile parses an input file, and names it in any error.
