@@ -1,0 +1,115 @@
+// Package ball is complex arithmetic with proved error bounds.
+//
+// A ball is a closed disc, and every operation returns a ball that holds the
+// exact result for any choice of points in its operands. [Ball] works in
+// doubles, and [Big] at any precision and over any range.
+//
+// The bounds assume IEEE 754 rounding to nearest. They hold whether or not
+// products are fused with sums, and under underflow. After an overflow a ball
+// has an infinite or NaN part and stands for the whole plane, so a proof must
+// rest on comparisons that a NaN fails.
+package ball
+
+import (
+	"math"
+
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+const (
+	// unit bounds the relative error of one rounding.
+	unit = 0x1p-53
+	// tiny exceeds the sum of 2⁷⁰ errors of underflow.
+	tiny = 0x1p-1000
+)
+
+// Up returns an upper bound on the exact value of a formula that was computed
+// as x. The formula makes at most 24 roundings, subtracts only exact operands,
+// has no negative intermediate, and does not magnify one that may underflow.
+func Up(x float64) float64 { return x*(1+32*unit) + tiny }
+
+// Down is the lower bound that matches Up. It is 0 if x is negative or NaN,
+// and finite if x overflowed in its last operation.
+func Down(x float64) float64 {
+	if x > 2*tiny {
+		return min(x, math.MaxFloat64)*(1-32*unit) - tiny
+	}
+	return 0
+}
+
+// A Ball is the disc of radius Rad round Mid. The zero value is exactly 0.
+type Ball struct {
+	Mid complex128
+	Rad float64
+}
+
+// Exact returns the ball that holds only c.
+func Exact(c complex128) Ball { return Ball{Mid: c} }
+
+// FromNumber returns a ball that holds x.
+func FromNumber(x poly.Number) Ball {
+	re, reExact := x.Re().Float64()
+	im, imExact := x.Im().Float64()
+	if reExact && imExact {
+		return Exact(complex(re, im))
+	}
+	return rounded(complex(re, im), 0)
+}
+
+// rounded returns the ball of radius rad round a point whose parts have each
+// been rounded once to give mid.
+func rounded(mid complex128, rad float64) Ball {
+	return Ball{mid, Up(rad + unit*(math.Abs(real(mid))+math.Abs(imag(mid))))}
+}
+
+// modulus returns |c| with the relative error of three roundings, or, near the
+// ends of the range of doubles, up to √2 times more.
+func modulus(c complex128) float64 {
+	re, im := real(c), imag(c)
+	if square := re*re + im*im; square > 0x1p-900 && square < 0x1p900 {
+		return math.Sqrt(square)
+	}
+	return math.Abs(re) + math.Abs(im)
+}
+
+// Add returns x + y.
+func (x Ball) Add(y Ball) Ball { return rounded(x.Mid+y.Mid, x.Rad+y.Rad) }
+
+// Sub returns x − y.
+func (x Ball) Sub(y Ball) Ball { return rounded(x.Mid-y.Mid, x.Rad+y.Rad) }
+
+// Neg returns −x.
+func (x Ball) Neg() Ball { return Ball{-x.Mid, x.Rad} }
+
+// Conj returns the complex conjugate of x.
+func (x Ball) Conj() Ball { return Ball{complex(real(x.Mid), -imag(x.Mid)), x.Rad} }
+
+// Mul returns x·y.
+func (x Ball) Mul(y Ball) Ball {
+	// Each part of the product errs by at most 2·unit·|x||y|, fused or not.
+	a, b := modulus(x.Mid), modulus(y.Mid)
+	return Ball{x.Mid * y.Mid, Up(a*y.Rad + (b+y.Rad)*x.Rad + (a*b*2)*(1.5*unit))}
+}
+
+// Widen returns x with r ≥ 0 added to its radius.
+func (x Ball) Widen(r float64) Ball { return Ball{x.Mid, Up(x.Rad + r)} }
+
+// IsFinite reports whether x is bounded.
+func (x Ball) IsFinite() bool { return x.Upper() <= math.MaxFloat64 }
+
+// Upper returns an upper bound on the modulus of x's points: +Inf or NaN if
+// there is none.
+func (x Ball) Upper() float64 { return Up(modulus(x.Mid) + x.Rad) }
+
+// Lower returns a lower bound on the modulus of x's points. It is positive only
+// if x excludes 0.
+func (x Ball) Lower() float64 {
+	size := modulus(x.Mid)
+	if !(size <= math.MaxFloat64) {
+		return 0
+	}
+	if size < 0x1p-440 || size > 0x1p440 {
+		size = max(math.Abs(real(x.Mid)), math.Abs(imag(x.Mid)))
+	}
+	return Down(Down(size) - x.Rad)
+}
