@@ -75,6 +75,9 @@ func (l *loader) load(ctx context.Context, files split) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	if training {
+		layout.SeparateTargets = in != out
+	}
 	if training && in.Header {
 		layout.Header = in.Names()
 	}
@@ -135,7 +138,7 @@ func (l *loader) open(ctx context.Context, path string, wanted, header []string)
 		return sheet{}, run.Limitf("%s: the file is over the size limit of %d MB", path, table.MaxBytes>>20)
 	}
 	l.opt.Report(run.Progress{Phase: "reading", Detail: filepath.Base(path)})
-	t, err := readSheet(ctx, file, wanted, header)
+	t, err := readSheet(ctx, file, wanted, header, l.opt)
 	if err != nil {
 		return t, fmt.Errorf("%s: %w", path, err)
 	}

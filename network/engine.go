@@ -60,6 +60,15 @@ const minProductRows = 24
 // Forward returns the outputs for the rows of in, sample after sample. They are
 // valid, and in must stay unchanged, until the next call.
 func (e *Engine) Forward(w []complex128, in *dense.Matrix) []complex128 {
+	return e.forward(w, in, in.Rows >= minProductRows)
+}
+
+// forwardAlike is Forward with the same rounding for a row in any block.
+func (e *Engine) forwardAlike(w []complex128, in *dense.Matrix) []complex128 {
+	return e.forward(w, in, true)
+}
+
+func (e *Engine) forward(w []complex128, in *dense.Matrix, byProduct bool) []complex128 {
 	if len(w) != e.net.NumWeights() || in.Cols != e.net.Inputs {
 		panic("network: wrong number of weights or inputs")
 	}
@@ -67,7 +76,7 @@ func (e *Engine) Forward(w []complex128, in *dense.Matrix) []complex128 {
 	for l := range e.layers {
 		s := &e.layers[l]
 		s.sum, s.value = resize(s.sum, in.Rows*s.units), resize(s.value, in.Rows*s.units)
-		if in.Rows >= minProductRows {
+		if byProduct {
 			e.sumByProduct(l, w)
 		} else {
 			for t := range in.Rows {

@@ -19,6 +19,9 @@ type Layout struct {
 	// Header holds the names in the file of training inputs, if it had any. They
 	// stand in for those of a later file that has none.
 	Header []string `json:"header,omitempty"`
+	// SeparateTargets says that the targets came from another file than the
+	// inputs, so that a like name does not mean the same series.
+	SeparateTargets bool `json:"separate_targets,omitzero"`
 }
 
 // A Field picks a column of a table, by name or else by its number from 1.
@@ -154,6 +157,9 @@ func readSeries(list *jsontree.Node, keys []string) (all []Series) {
 		s := Series{
 			Conjugate: n.Get("conjugate").Bool(), Shift: n.Get("shift").Number(), Gain: n.Get("gain").Number(),
 			Lags: n.Get("lags").Count(1, MaxWeights), Lead: n.Get("lead").Count(0, MaxLead),
+		}
+		if shift, gain := s.scaling(); !s.Gain.IsReal() || s.Gain.IsZero() != (n.Get("gain") == nil && n.Get("shift") == nil) || !isFinite(shift*complex(gain, 0)) {
+			n.Failf(`"gain" must be real and not 0, and both it and "shift" in the range of floating point`)
 		}
 		switch column, re, im := n.Get("column"), n.Get("re"), n.Get("im"); {
 		case column != nil && re == nil && im == nil:

@@ -61,6 +61,8 @@ func isReal(x []complex128) bool {
 	return true
 }
 
+func isFinite(z complex128) bool { return real(z)*0+imag(z)*0 == 0 }
+
 // NewSet returns the set of the given samples, which must fit net.
 func NewSet(net *Net, samples []Sample) (*Set, error) {
 	if len(samples) == 0 {

@@ -23,8 +23,8 @@ type sheet struct{ *table.Table }
 
 // readSheet reads a table. One without a header takes the given one, or the
 // wanted names in its order, if it has as many columns.
-func readSheet(ctx context.Context, r io.Reader, wanted, header []string) (sheet, error) {
-	t, err := table.Read(ctx, r, wanted)
+func readSheet(ctx context.Context, r io.Reader, wanted, header []string, opt run.Options) (sheet, error) {
+	t, err := table.Read(ctx, r, wanted, opt)
 	if err != nil || t.Header || len(header) == 0 {
 		return sheet{t}, err
 	}
@@ -183,12 +183,18 @@ func (s *source) exact(row int) (x poly.Number) {
 	return x
 }
 
+// scaling returns the shift and gain in floating point.
+func (s Series) scaling() (shift complex128, gain float64) {
+	if s.Gain.IsZero() {
+		return 0, 1
+	}
+	return s.Shift.Complex128(), real(s.Gain.Complex128())
+}
+
 // transform returns exact's shift, gain and conjugation in floating point.
 func (s Series) transform() func(complex128) complex128 {
-	shift, gain, sign := complex128(0), 1.0, 1.0
-	if !s.Gain.IsZero() {
-		shift, gain = s.Shift.Complex128(), real(s.Gain.Complex128())
-	}
+	shift, gain := s.scaling()
+	sign := 1.0
 	if s.Conjugate {
 		sign = -1
 	}

@@ -39,7 +39,7 @@ func ReadSpec(ctx context.Context, r io.Reader, dir string, opt run.Options) (*P
 		return nil, err
 	}
 	root.Object(specKeys...)
-	realWeights, layers := readIsReal(root.Get("weights")), readLayers(ctx, root.Need("layers"))
+	realWeights, layers := readIsReal(root.Get("weights")), readLayers(ctx, root.Need("layers"), layerKeys)
 	samples, data := root.Get("samples"), root.Get("data")
 	var p *Problem
 	switch {
@@ -92,14 +92,14 @@ func (b *bitBudget) spend(at *jsontree.Node, numbers ...poly.Number) {
 	}
 }
 
-func readLayers(ctx context.Context, list *jsontree.Node) (layers []Layer) {
+func readLayers(ctx context.Context, list *jsontree.Node, keys []string) (layers []Layer) {
 	if len(list.Items()) > MaxLayers {
 		list.Check(run.Limitf("the network has %d layers, over the limit of %d", len(list.List()), MaxLayers))
 	}
 	var budget bitBudget
 	parsed := map[string]Activation{}
 	for _, n := range list.List() {
-		n.Object(layerKeys...)
+		n.Object(keys...)
 		layer := Layer{Units: n.Need("units").Count(1, MaxWeights), Bias: n.Get("bias").Bool()}
 		name := n.Need("activation").Text()
 		if !going(ctx, n) {

@@ -62,15 +62,16 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{Use: "rootbox"}
 	root.AddCommand(
-	// groebner
+		// groebner
 
-	// solve
+		// solve
 
-	// net
+		// net
 
-	// train
+		// train
 
-	// data
+		// data
+		a.predictCommand(), a.exportCommand(),
 	)
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
 	a.addCommonFlags(root)

@@ -17,7 +17,7 @@ import (
 // The limits on a document.
 const (
 	MaxBytes  = 128 << 20
-	MaxValues = 3_000_000
+	MaxValues = 4_000_000
 	maxDepth  = 32
 )
 

@@ -115,7 +115,8 @@ func readNpy(r *bufio.Reader) (*Table, error) {
 	return t, nil
 }
 
-func readNpz(ctx context.Context, r io.Reader) (*Table, error) {
+// OpenArchive reads a zip archive of up to MaxBytes.
+func OpenArchive(r io.Reader) (*zip.Reader, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
 	if len(data) > MaxBytes {
 		return nil, errTooLarge
@@ -126,6 +127,14 @@ func readNpz(ctx context.Context, r io.Reader) (*Table, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, run.Inputf("%w", err)
+	}
+	return archive, nil
+}
+
+func readNpz(ctx context.Context, r io.Reader) (*Table, error) {
+	archive, err := OpenArchive(r)
+	if err != nil {
+		return nil, err
 	}
 	unpacked := uint64(0)
 	for _, file := range archive.File {

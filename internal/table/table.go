@@ -54,7 +54,7 @@ type cells interface {
 
 // Read reads a table in any supported form. The names that the caller will
 // look for help it tell a header from a title.
-func Read(ctx context.Context, r io.Reader, wanted []string) (t *Table, err error) {
+func Read(ctx context.Context, r io.Reader, wanted []string, opt run.Options) (t *Table, err error) {
 	buffered := bufio.NewReader(r)
 	switch start, _ := buffered.Peek(6); {
 	case bytes.HasPrefix(start, []byte("\x93NUMPY")):

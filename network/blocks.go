@@ -1,0 +1,95 @@
+package network
+
+import (
+	"context"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+const (
+	// A block has as many samples as keep its values in a core's cache.
+	minBlockRows, maxBlockRows, blockValues = 32, 128, 1 << 14
+	// minShareWork is the samples times weights that repay a task of their own.
+	minShareWork = 1 << 16
+	maxShares    = 64
+)
+
+// A splitter deals the samples of a set to workers, in shares of whole blocks.
+// The shares depend on the sizes alone, so that sums taken share by share are
+// the same at any thread count.
+type splitter struct {
+	net     *Net
+	opt     run.Options
+	rows    int // in a block
+	engines []*Engine
+}
+
+func newSplitter(net *Net, opt run.Options) splitter {
+	values := net.Inputs
+	for _, layer := range net.Layers {
+		values += layer.Units
+	}
+	rows := min(max(blockValues/values&^7, minBlockRows), maxBlockRows)
+	return splitter{net: net, opt: opt, rows: rows, engines: make([]*Engine, opt.Workers())}
+}
+
+// shares returns the number of shares for some samples, no more than most.
+func (s *splitter) shares(samples, most int) int {
+	return max(min(samples*s.net.NumWeights()/minShareWork, samples/s.rows, most, maxShares), 1)
+}
+
+// A block is some consecutive samples, and who is to work on them.
+type block struct {
+	*Engine
+	worker, share int
+	first, rows   int
+}
+
+// of returns the block's rows of m.
+func (b block) of(m *dense.Matrix) *dense.Matrix { return m.View(b.first, 0, b.rows, m.Cols) }
+
+// each visits all blocks, those of one share in order and on one goroutine.
+func (s *splitter) each(ctx context.Context, samples, shares int, visit func(block) error) error {
+	blocks := (samples + s.rows - 1) / s.rows
+	return s.opt.For(ctx, shares, func(worker, share int) error {
+		if s.engines[worker] == nil {
+			s.engines[worker] = s.net.NewEngine()
+		}
+		for k := blocks * share / shares; k < blocks*(share+1)/shares; k++ {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := visit(block{s.engines[worker], worker, share, k * s.rows, min(s.rows, samples-k*s.rows)}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// meanError returns E on a set.
+func (s *splitter) meanError(ctx context.Context, w []complex128, set *Set) (float64, error) {
+	var sums [maxShares]float64
+	err := s.each(ctx, set.Len(), s.shares(set.Len(), maxShares), func(b block) error {
+		sums[b.share] += distance2(b.Forward(w, b.of(&set.In)), b.of(&set.Out).Data)
+		return nil
+	})
+	return total(sums[:]) / float64(set.Len()), err
+}
+
+// distance2 returns Σ |y − d|².
+func distance2(y, d []complex128) (sum float64) {
+	for i, y := range y {
+		r := y - d[i]
+		sum += real(r)*real(r) + imag(r)*imag(r)
+	}
+	return sum
+}
+
+func total(x []float64) (sum float64) {
+	for _, x := range x {
+		sum += x
+	}
+	return sum
+}

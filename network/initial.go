@@ -1,0 +1,103 @@
+package network
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+)
+
+const (
+	// probeRows is the number of samples on which initial weights are scaled.
+	probeRows = 256
+	// initialSum is the root mean square that a unit's weighted sum starts with:
+	// enough to bend an activation, and well short of tanh's poles at ±πi/2.
+	initialSum = 0.5
+)
+
+// InitialWeights draws weights that suit the training data, whatever its units:
+// layer by layer, each input has a like share in a unit's sum, a bias centres
+// that sum, and its size is one at which the activations are tame. They are
+// real if p.Real is set, and ignore the constraints.
+func (p *Problem) InitialWeights(rng *rand.Rand) []complex128 {
+	w := make([]complex128, p.Net.NumWeights())
+	x := spreadRows(&p.Train.In, probeRows)
+	for l, layer := range p.Net.Layers {
+		centre := make([]complex128, x.Cols)
+		if layer.Bias {
+			centre = columnMeans(x)
+		}
+		gains := columnGains(x, centre)
+		next := dense.New(x.Rows, layer.Units)
+		sums, values := make([]complex128, x.Rows), make([]complex128, x.Rows)
+		for u := range layer.Units {
+			unit := w[p.Net.Index(l, u, 0):][:p.Net.Stride(l)]
+			p.drawUnit(unit, rng, gains, centre)
+			for t := range sums {
+				sums[t] = weightedSum(unit, x.Row(t))
+			}
+			if size := math.Sqrt(dense.Norm2(sums) / float64(x.Rows)); size > initialSum {
+				scaleBy(unit, initialSum/size)
+				scaleBy(sums, initialSum/size)
+			}
+			layer.Activation.values(values, sums)
+			for t, y := range values {
+				next.Set(t, u, y)
+			}
+		}
+		x = next
+	}
+	return w
+}
+
+// drawUnit draws one unit's weights for inputs with the given centres, whose
+// gains would bring them to size 1.
+func (p *Problem) drawUnit(unit []complex128, rng *rand.Rand, gains []float64, centre []complex128) {
+	for i := range unit {
+		if unit[i] = complex(rng.NormFloat64(), 0); !p.Real {
+			unit[i] = complex(real(unit[i]), rng.NormFloat64()) / math.Sqrt2
+		}
+	}
+	scaleBy(unit, initialSum/math.Sqrt(float64(len(unit))))
+	for i, gain := range gains {
+		unit[i] *= complex(gain, 0)
+	}
+	if bias := unit[len(gains):]; len(bias) > 0 {
+		if bias[0] -= weightedSum(unit[:len(gains)], centre); p.Real {
+			bias[0] = complex(real(bias[0]), 0)
+		}
+	}
+}
+
+// spreadRows returns up to most rows of m, evenly spaced.
+func spreadRows(m *dense.Matrix, most int) *dense.Matrix {
+	rows := dense.New(min(m.Rows, most), m.Cols)
+	for i := range rows.Rows {
+		copy(rows.Row(i), m.Row(i*m.Rows/rows.Rows))
+	}
+	return rows
+}
+
+// columnGains returns the reciprocal of each column's root mean square distance
+// from its centre, or 1 where that has none.
+func columnGains(m *dense.Matrix, centre []complex128) []float64 {
+	gains := make([]float64, m.Cols)
+	for t := range m.Rows {
+		for j, x := range m.Row(t) {
+			x -= centre[j]
+			gains[j] += real(x)*real(x) + imag(x)*imag(x)
+		}
+	}
+	for j, sum := range gains {
+		if gains[j] = math.Sqrt(float64(m.Rows) / sum); !(gains[j] > 0) || math.IsInf(gains[j], 0) {
+			gains[j] = 1
+		}
+	}
+	return gains
+}
+
+func scaleBy(x []complex128, s float64) {
+	for i, z := range x {
+		x[i] = complex(real(z)*s, imag(z)*s)
+	}
+}
