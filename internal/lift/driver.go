@@ -1,0 +1,239 @@
+package lift
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// maxAttempts is how often a job may start. Each needs an unlucky prime.
+const maxAttempts = 12
+
+// A batch is the images at the primes numbered from index·Lanes.
+type batch struct {
+	index  int
+	primes []uint32
+	images []Image
+}
+
+// A driver is one call of Run.
+type driver struct {
+	job    Job
+	opt    run.Options
+	primes *Primes
+	folder *folder // nil without Job.Work
+	task   task
+
+	plan     *Plan // nil until it is needed, and after it has failed
+	attempts int
+	next     int // this task's next batch
+
+	taken   map[int]bool // the batches that are in classes
+	classes []*class
+	images  int
+}
+
+// Run returns the job's rationals. They agree with the images at Witnesses
+// random primes that had no part in finding them.
+//
+// If job.Work is set and this is one task of several that srun started, the
+// tasks share the batches. Task 0 returns the result and the others ErrHelped.
+func Run(ctx context.Context, job Job, opt run.Options) (*Result, error) {
+	d := &driver{job: job, opt: opt, task: alone, taken: map[int]bool{},
+		primes: NewPrimes(opt, job.Name, job.Input, job.Primes)}
+	if job.Work == "" {
+		return d.lead(ctx)
+	}
+	var err error
+	if d.task, err = slurmTask(); err != nil {
+		return nil, err
+	}
+	if d.folder, err = openFolder(job, opt.Seed); err != nil {
+		return nil, err
+	}
+	if d.next = d.task.rank; d.task.rank > 0 {
+		return nil, d.help(ctx)
+	}
+	d.folder.sweep()
+	if d.task.count > 1 {
+		defer d.announce(ctx)()
+	}
+	return d.lead(ctx)
+}
+
+// lead computes this task's batches until they and any others are enough. It
+// never waits for another task, so a lost one only costs time.
+func (d *driver) lead(ctx context.Context) (*Result, error) {
+	var fresh []batch
+	for {
+		result, err := d.absorb(ctx, fresh)
+		if result == nil && err == nil {
+			fresh, result, err = d.watchedRound(ctx)
+		}
+		if result != nil || err != nil {
+			return result, err
+		}
+	}
+}
+
+// watchedRound computes a round, but drops it as soon as the batches of other
+// tasks give the result.
+func (d *driver) watchedRound(ctx context.Context) (fresh []batch, result *Result, err error) {
+	round, err := d.nextRound(ctx, func(index int) bool { return d.taken[index] })
+	if err != nil {
+		return nil, nil, err
+	}
+	var poll <-chan time.Time
+	if d.task.count > 1 {
+		poll = time.Tick(pollInterval)
+	}
+	inner, cancel := context.WithCancel(ctx)
+	defer cancel()
+	done, before := make(chan error), d.images
+	go func() { done <- d.compute(inner, round, before) }()
+	for {
+		select {
+		case err := <-done:
+			return round, nil, err
+		case <-poll:
+		}
+		if result, err = d.absorb(ctx, nil); result != nil || err != nil {
+			cancel()
+			<-done
+			return nil, result, err
+		}
+	}
+}
+
+// nextRound returns this task's next batches, without their images.
+func (d *driver) nextRound(ctx context.Context, exists func(index int) bool) ([]batch, error) {
+	if d.plan == nil {
+		if d.attempts == maxAttempts {
+			return nil, run.Undecidedf("the computation failed at most primes, %d times over", maxAttempts)
+		}
+		plan, err := d.job.Start(ctx, d.attempts)
+		if err != nil {
+			return nil, err
+		}
+		d.plan, d.attempts = &plan, d.attempts+1
+	}
+	if err := d.opt.Afford("a batch of primes", d.plan.Bytes); err != nil {
+		return nil, err
+	}
+	// Rounds lengthen when many small batches would spend their time on failed
+	// reconstructions.
+	size := d.atOnce()
+	if len(d.classes) > 0 && d.task.count == 1 {
+		size *= max(1, min(len(d.taken)/16, d.images*d.images/(8*d.classes[0].values+1))/size)
+	}
+	var round []batch
+	for ; len(round) < size; d.next += d.task.count {
+		if !exists(d.next) {
+			round = append(round, batch{index: d.next, primes: d.primesOf(d.next)})
+		}
+	}
+	return round, nil
+}
+
+func (d *driver) primesOf(index int) []uint32 {
+	primes := make([]uint32, d.job.Lanes)
+	for lane := range primes {
+		primes[lane] = d.primes.At(index*d.job.Lanes + lane)
+	}
+	return primes
+}
+
+// atOnce returns how many batches to compute at the same time.
+func (d *driver) atOnce() int {
+	n := d.opt.Workers()
+	if d.plan.AtOnce > 0 {
+		n = min(n, d.plan.AtOnce)
+	}
+	if d.plan.Bytes > 0 && d.opt.MaxMemory > 0 {
+		n = max(1, int(min(float64(n), float64(d.opt.MaxMemory)/2/d.plan.Bytes)))
+	}
+	return n
+}
+
+// compute fills in and saves a round's images, and drops a plan that failed.
+func (d *driver) compute(ctx context.Context, round []batch, before int) error {
+	outer, inner := d.opt, d.opt
+	outer.Threads = d.atOnce()
+	inner.Threads, inner.Progress = d.opt.Workers()/outer.Threads, nil
+	var finished, failed atomic.Int64
+	d.opt.Report(run.Progress{Phase: "primes", Done: before})
+	err := outer.For(ctx, len(round), func(_, i int) (err error) {
+		b := &round[i]
+		if b.images, err = d.plan.Images(ctx, b.primes, inner); err != nil {
+			return err
+		}
+		for _, im := range b.images {
+			if im.failed() {
+				failed.Add(1)
+			}
+		}
+		d.opt.Report(run.Progress{Phase: "primes", Done: before + int(finished.Add(int64(len(b.primes))))})
+		if d.folder == nil {
+			return nil
+		}
+		return d.folder.save(*b)
+	})
+	if 2*failed.Load() > finished.Load() {
+		d.plan = nil
+	}
+	return err
+}
+
+// absorb takes in fresh batches and any new ones in the folder, and returns the
+// result if they are now enough.
+func (d *driver) absorb(ctx context.Context, fresh []batch) (*Result, error) {
+	before := d.images
+	for _, b := range fresh {
+		d.take(b)
+	}
+	if d.folder != nil {
+		saved, err := d.folder.loadNew(ctx, d.taken, d.opt)
+		if err != nil {
+			return nil, err
+		}
+		for _, b := range saved {
+			d.take(b)
+		}
+	}
+	if d.images == before {
+		return nil, ctx.Err()
+	}
+	best := slices.MaxFunc(d.classes, func(a, b *class) int { return len(a.fields) - len(b.fields) })
+	step := fmt.Sprintf("lifting from %d primes", d.images)
+	if err := d.opt.Afford(step, float64(len(best.fields))*float64(4*best.values+24*len(best.sizes))); err != nil {
+		return nil, err
+	}
+	result, err := best.reconstruct(ctx)
+	if result != nil {
+		result.Primes = d.images
+	}
+	return result, err
+}
+
+// take sorts a batch's images into classes.
+func (d *driver) take(b batch) {
+	if d.taken[b.index] {
+		return
+	}
+	d.taken[b.index] = true
+	for lane, im := range b.images {
+		if im.failed() {
+			continue
+		}
+		at := slices.IndexFunc(d.classes, func(c *class) bool { return c.admits(im) })
+		if at < 0 {
+			at, d.classes = len(d.classes), append(d.classes, newClass(im, d.opt))
+		}
+		d.classes[at].add(b.primes[lane], im)
+		d.images++
+	}
+}

@@ -1,0 +1,74 @@
+package lift
+
+import (
+	"context"
+	"errors"
+	"math/big"
+
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// A Job describes a vector of rationals by a way to compute it modulo primes.
+type Job struct {
+	// Input is the digest of the system that a work folder belongs to.
+	Input []byte
+	// Name holds all else that the images depend on, such as "basis lex".
+	// Change it when their meaning changes, so that saved ones are not reused.
+	Name string
+	// Work, if set, is the folder that keeps finished batches.
+	Work string
+	// Lanes is the number of primes in a batch.
+	Lanes int
+	// Primes says which primes the images can be computed at.
+	Primes Kind
+	// Start prepares to compute images. It is called before the first batch
+	// that has to be computed, with attempt 0, and with the next attempt
+	// whenever most primes of a round fail, which shows that what it learned
+	// came from an unlucky prime.
+	//
+	// Run cannot tell if a plan is wrong in the same way at every prime, as a
+	// trace that skips a nonzero reduction is. Start must rule that out.
+	Start func(ctx context.Context, attempt int) (Plan, error)
+}
+
+// A Plan computes batches of images.
+type Plan struct {
+	// Images returns one image for each prime. It may use opt.Threads threads.
+	Images func(ctx context.Context, primes []uint32, opt run.Options) ([]Image, error)
+	// AtOnce, if positive, is the most calls of Images that run at once. A plan
+	// that keeps all threads busy by itself sets 1, and so wastes fewest primes.
+	AtOnce int
+	// Bytes is the memory that one call takes, or 0 if that is little.
+	Bytes float64
+}
+
+// An Image is the vector modulo one prime. The zero Image marks a prime that failed.
+type Image struct {
+	// Shape is whatever must be the same at all lucky primes, besides the
+	// lengths of the groups. Images should share one slice where they can.
+	Shape []byte
+	// Groups are residues in [0, p). The values of a group are given a common
+	// denominator, so they should nearly have one, as the coefficients of a
+	// monic polynomial do. Lifting is fastest with the largest group last and
+	// with similar denominators next to each other.
+	Groups [][]uint32
+}
+
+func (im Image) failed() bool { return im.Shape == nil && im.Groups == nil }
+
+// A Result is the lifted vector.
+type Result struct {
+	Shape  []byte
+	Groups []Vector
+	Primes int // how many images there were to choose from
+}
+
+// A Vector is the rationals Num[k]/Den. Den is their least common denominator.
+type Vector struct {
+	Num []big.Int
+	Den *big.Int
+}
+
+// ErrHelped is what Run returns in every task of a Slurm job but task 0, once
+// task 0 needs no more batches.
+var ErrHelped = errors.New("this task's share is done, and task 0 has the answer")
