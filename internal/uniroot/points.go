@@ -1,0 +1,167 @@
+package uniroot
+
+import (
+	"context"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// Points are the points xᵢ = numeratorᵢ(t)/(scaleᵢ·p′(t)) at the roots t of a
+// squarefree polynomial p. The real ones come first, by increasing t, and then
+// one of each conjugate pair. Calls for different points may run at once.
+type Points struct {
+	// Real is the number of real points.
+	Real int
+
+	roots       []root
+	coordinates []fraction
+}
+
+// A fraction is the function numerator/(scale·p′).
+type fraction struct {
+	numerator *polynomial
+	scale     Point
+}
+
+// NewPoints isolates the roots of p, which must be squarefree and not constant,
+// and computes no coordinate yet. Polynomials list their coefficients from the
+// constant term up, with no trailing zero. The numerators have lower degrees
+// than p, and the scales are positive. The result does not depend on the threads.
+func NewPoints(ctx context.Context, p []*big.Int, numerators [][]*big.Int, scales []*big.Int, opt run.Options) (*Points, error) {
+	roots, err := isolate(ctx, newPolynomial(p), opt)
+	if err != nil {
+		return nil, err
+	}
+	ps := new(Points)
+	for _, r := range roots {
+		if r.isReal {
+			ps.roots, ps.Real = append(ps.roots, r), ps.Real+1
+		}
+	}
+	slices.SortFunc(ps.roots, func(a, b root) int { return a.centre.sub(b.centre).re.Sign() })
+	ps.roots = append(ps.roots, slices.DeleteFunc(roots, func(r root) bool { return r.isReal })...)
+	for i, numerator := range numerators {
+		ps.coordinates = append(ps.coordinates, fraction{newPolynomial(numerator), integer(scales[i])})
+	}
+	return ps, nil
+}
+
+// Len returns the number of real points and conjugate pairs.
+func (ps *Points) Len() int { return len(ps.roots) }
+
+// Enclose returns coordinates that are proved to be within 2^−bits of point k's.
+func (ps *Points) Enclose(ctx context.Context, k, bits int) ([]Point, error) {
+	return ps.roots[k].enclose(ctx, ps.coordinates, -bits)
+}
+
+// Approximate returns point k's coordinates from a value of t that is within
+// 2^−bits of the distance to the next root. They are wrong by about that
+// fraction of the largest coordinate of any point. It is far cheaper than
+// Enclose, above all up to 20 bits, and proves nothing.
+func (ps *Points) Approximate(ctx context.Context, k, bits int) ([]Point, error) {
+	r := &ps.roots[k]
+	if err := r.refine(ctx, r.gap-float64(bits)); err != nil {
+		return nil, err
+	}
+	values, _, err := r.evaluate(ctx, ps.coordinates, -max(bits, 48))
+	return values, err
+}
+
+// Near reports whether every number within 2^−bits of t is proved to be nearer
+// to point k's root than to any other root.
+func (ps *Points) Near(k int, t Point, bits int) bool {
+	r := &ps.roots[k]
+	return max(t.sub(r.centre).log(), float64(-bits)) <= r.gap-3
+}
+
+// GapBits returns a number of bits with which Near can succeed for point k.
+func (ps *Points) GapBits(k int) int { return int(math.Ceil(4 - ps.roots[k].gap)) }
+
+// Factor returns, for each of the first count points, the index of the factor that
+// has its root. The product of the factors must be p.
+func (ps *Points) Factor(ctx context.Context, factors [][]*big.Int, count int, opt run.Options) ([]int, error) {
+	polys, owners := make([]*polynomial, len(factors)), make([]int, count)
+	for i, f := range factors {
+		polys[i] = newPolynomial(f)
+	}
+	return owners, opt.For(ctx, count, func(_, k int) (err error) {
+		owners[k], err = ps.roots[k].owner(ctx, polys)
+		return err
+	})
+}
+
+// owner returns the index of the one factor that vanishes at the root.
+func (r *root) owner(ctx context.Context, factors []*polynomial) (int, error) {
+	left := make([]int, len(factors))
+	for i := range left {
+		left[i] = i
+	}
+	for bits := 16.0; len(left) > 1; bits *= 2 {
+		if err := r.refine(ctx, r.gap-bits); err != nil {
+			return 0, err
+		}
+		for n := len(left) - 1; n >= 0 && len(left) > 1; n-- {
+			f := factors[left[n]]
+			tolerance := int(math.Ceil(r.radius + r.steepness(f)))
+			value, err := f.eval(ctx, r.centre, tolerance)
+			if err != nil {
+				return 0, err
+			}
+			if value.log() > float64(tolerance)+1.5 {
+				left = slices.Delete(left, n, n+1)
+			}
+		}
+	}
+	return left[0], nil
+}
+
+// steepness returns the logarithm of a bound on |g′| within twice the radius of
+// the centre, for g of degree at most n. Refinements stay in that disc.
+func (r *root) steepness(g *polynomial) float64 {
+	n := float64(r.poly.degree())
+	reach := max(r.centre.log(), r.radius+math.Log2(2*n)) + 2/n
+	return g.bound(reach) + math.Log2(n) - reach
+}
+
+// enclose returns points within 2^tolerance of the fractions' values at the root.
+func (r *root) enclose(ctx context.Context, fractions []fraction, tolerance int) ([]Point, error) {
+	// From the centre to the root, a value y moves by (Δnumerator/scale − y·Δp′)/p′.
+	for size := 8.0; ; {
+		steepest := r.steepness(r.derivative) + size
+		for _, f := range fractions {
+			steepest = max(steepest, r.steepness(f.numerator)-f.scale.log())
+		}
+		if err := r.refine(ctx, float64(tolerance)-4+r.slope-steepest); err != nil {
+			return nil, err
+		}
+		values, largest, err := r.evaluate(ctx, fractions, tolerance-1)
+		if err != nil || largest <= size {
+			return values, err
+		}
+		size = largest + 2
+	}
+}
+
+// evaluate returns points within 2^tolerance of the fractions' values at the
+// centre, and the logarithm of a bound on those values.
+func (r *root) evaluate(ctx context.Context, fractions []fraction, tolerance int) (values []Point, largest float64, err error) {
+	values, largest = make([]Point, len(fractions)), float64(tolerance)+1
+	for i, f := range fractions {
+		below := r.slope + f.scale.log()
+		if values[i], err = f.numerator.eval(ctx, r.centre, tolerance-4+int(math.Floor(below))); err != nil {
+			return nil, 0, err
+		}
+		largest = max(largest, values[i].log()-below+1)
+	}
+	slope, err := r.derivative.eval(ctx, r.centre, tolerance-4+int(math.Floor(r.slope-largest)))
+	if err != nil {
+		return nil, 0, err
+	}
+	for i, f := range fractions {
+		values[i] = values[i].quo(slope.mul(f.scale), tolerance-2)
+	}
+	return values, largest, nil
+}

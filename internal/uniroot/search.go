@@ -1,0 +1,152 @@
+package uniroot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+const (
+	// Nodes nearer to each other than 2^−linkBits of their offsets form a cluster.
+	linkBits = 20
+	// A cluster smaller than 2^−blurBits of its offset is not yet resolved at all.
+	blurBits = 32
+)
+
+var errLost = errors.New("the search lost a root")
+
+// A node is an approximation to one root.
+type node struct {
+	at     Point
+	value  value // of the polynomial at the node, if fresh; else at its last place
+	fresh  bool
+	weight wide // in the latest secular form
+}
+
+// A search moves n nodes to the roots of a polynomial of degree n.
+type search struct {
+	run.Options
+	poly    *polynomial
+	nodes   []node
+	turn    float64 // the angle of the first guesses
+	closest float64 // distinct roots are more than 2^closest apart
+}
+
+func newSearch(p *polynomial, turn float64, opt run.Options) *search {
+	n := float64(p.degree())
+	// This is below Mahler's bound on the separation.
+	closest := -n*(slices.Max(p.logs)+2*math.Log2(n+1)) - 64
+	return &search{opt, p, make([]node, p.degree()), turn, closest}
+}
+
+func (s *search) run(ctx context.Context) error {
+	all := make([]int, len(s.nodes))
+	for i := range all {
+		all[i] = i
+	}
+	return s.solve(ctx, all, origin, circles(s.poly.logs, s.turn))
+}
+
+// place moves node i to centre + offset.
+func (s *search) place(i int, centre Point, offset wide) {
+	s.nodes[i].at, s.nodes[i].fresh = centre.add(offset.point()), false
+}
+
+// solve starts a group of nodes at the given offsets from a centre, and moves
+// them to their roots while all other nodes stay where they are.
+func (s *search) solve(ctx context.Context, group []int, centre Point, starts []wide) error {
+	for n, i := range group {
+		s.place(i, centre, starts[n])
+	}
+	offsets := make([]wide, len(s.nodes))
+	for i := range s.nodes {
+		offsets[i] = s.nodes[i].at.sub(centre).wide()
+	}
+	for ceiling := math.Inf(1); ; {
+		w := s.newWindow(group, centre, offsets, ceiling)
+		if w == nil {
+			break
+		}
+		if err := w.converge(ctx); err != nil {
+			return err
+		}
+		ceiling = float64(w.exp - windowCore)
+	}
+	for _, cluster := range clusters(group, offsets) {
+		if err := s.resolve(ctx, cluster, offsets[cluster[0]].log()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// resolve solves a cluster in a frame of its own. It lies 2^reach from the
+// centre of its present frame.
+func (s *search) resolve(ctx context.Context, cluster []int, reach float64) error {
+	first, diameter := s.nodes[cluster[0]].at, math.Inf(-1)
+	for _, i := range cluster {
+		diameter = max(diameter, s.nodes[i].at.sub(first).log())
+	}
+	if !(diameter > s.closest) {
+		return errLost
+	}
+	if diameter < reach-blurBits {
+		centre, logs, err := s.zoom(ctx, first, len(cluster), int(reach-diameter))
+		if err != nil {
+			return err
+		}
+		return s.solve(ctx, cluster, centre, circles(logs, s.turn))
+	}
+	centre := first.add(wideExp2(diameter+1, s.turn).point())
+	starts := make([]wide, len(cluster))
+	for n, i := range cluster {
+		starts[n] = s.nodes[i].at.sub(centre).wide()
+	}
+	return s.solve(ctx, cluster, centre, starts)
+}
+
+// clusters returns the sets of two or more nodes that chains of near neighbours join.
+func clusters(group []int, offsets []wide) (found [][]int) {
+	// Near neighbours are near in any one direction; this one is slanted, so
+	// that lines and circles of roots spread out along it.
+	type entry struct {
+		node int
+		key  float64
+	}
+	entries := make([]entry, 0, len(group))
+	for _, i := range group {
+		if u := offsets[i]; u.m != 0 {
+			entries = append(entries, entry{i, u.log() + 0.7*real(u.m)/math.Sqrt(norm2(u.m))})
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
+	const near = 1.0 / (1 << linkBits)
+	taken := make([]bool, len(entries))
+	for first := range entries {
+		if taken[first] {
+			continue
+		}
+		taken[first] = true
+		members := []int{first}
+		for next := 0; next < len(members); next++ {
+			a := entries[members[next]]
+			reach := offsets[a.node].mul(wide{near, 0})
+			for n := first + 1; n < len(entries) && entries[n].key < a.key+4*near; n++ {
+				if !taken[n] && offsets[entries[n].node].sub(offsets[a.node]).less(reach) {
+					taken[n], members = true, append(members, n)
+				}
+			}
+		}
+		if len(members) > 1 {
+			for n, m := range members {
+				members[n] = entries[m].node
+			}
+			found = append(found, members)
+		}
+	}
+	return found
+}
