@@ -1,4 +1,4 @@
-// Command dense generates the floating-point kernels of internal/dense.
+// Command dense generates the AVX2 and FMA kernels of internal/dense.
 package main
 
 import (
@@ -7,46 +7,56 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// An isa describes the registers of one instruction set.
-type isa struct {
-	name    string
-	lanes   int // float64s in a vector
-	vectors int // vectors across a tile
-	vec     func() VecVirtual
-}
+// lanes is the number of float64s in a vector.
+const lanes = 4
 
 func main() {
 	ConstraintExpr("amd64,!purego")
 	masks := GLOBL("laneMasks", RODATA|NOPTR)
-	for i := range 8 {
-		DATA(8*i, I64(i/4-1))
+	for i := range 2 * lanes {
+		DATA(8*i, I64(i/lanes-1))
 	}
-	for _, s := range []isa{{"AVX2", 4, 2, YMM}, {"AVX512", 8, 4, ZMM}} {
-		s.tile("real", masks)
-		s.tile("complex", masks)
-		s.dot()
-		s.axpy()
-	}
+	tiler{1, masks}.strip("real")
+	tiler{2, masks}.strip("complex")
+	dot()
+	axpy("real", "func(y, x []float64, p0, p1 float64)")
+	axpy("complex", "func(y, x []float64, p0, p1, q0, q1 float64)")
+	mulEach()
+	horner()
+	tanh()
 	Generate()
 }
 
-func (s isa) zero() VecVirtual {
-	v := s.vec()
+// function starts a kernel, none of which keeps a pointer.
+func function(name, signature string) {
+	TEXT(name+"AVX2", NOSPLIT, signature)
+	Pragma("noescape")
+}
+
+func finish() {
+	VZEROUPPER()
+	RET()
+}
+
+func zero() VecVirtual {
+	v := YMM()
 	VXORPD(v, v, v)
 	return v
 }
 
 // swap exchanges the two halves of each complex number in src.
-func (s isa) swap(src, dst Op) { VPERMILPD(U8(0x55), src, dst) }
+func swap(src, dst Op) { VPERMILPD(U8(0x55), src, dst) }
 
 // alternate returns a vector that repeats two float64 parameters.
-func (s isa) alternate(even, odd string) VecVirtual {
-	u, v := s.broadcast(even), s.broadcast(odd)
+func alternate(even, odd string) VecVirtual {
+	u, v := broadcast(even), broadcast(odd)
 	VUNPCKLPD(v, u, u)
 	return u
 }
 
 func integer(name string) Register { return Load(Param(name), GP64()) }
+
+func length(name string) Register { return Load(Param(name).Len(), GP64()) }
 
 // stride loads a count of float64s as one of bytes.
 func stride(name string) Register {
@@ -62,12 +72,12 @@ func address(name string) Mem {
 }
 
 // broadcast returns a vector that repeats a float64 parameter.
-func (s isa) broadcast(name string) VecVirtual {
+func broadcast(name string) VecVirtual {
 	basic, err := Param(name).Resolve()
 	if err != nil {
 		panic(err)
 	}
-	v := s.vec()
+	v := YMM()
 	VBROADCASTSD(basic.Addr, v)
 	return v
 }

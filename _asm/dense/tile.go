@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -14,91 +12,107 @@ const height = 6
 
 // A tiler emits one product kernel.
 type tiler struct {
-	isa
 	parts int // float64s in an entry
 	masks Mem
 }
 
-// tile emits the kernel that internal/dense describes at tileGo, with one loop
-// for each number of vectors that cols may need.
-func (s isa) tile(kind string, masks Mem) {
-	t := tiler{s, 1, masks}
-	if kind == "complex" {
-		t.parts = 2
+// A span is one of the ways in which vectors cover a tile's row.
+type span struct {
+	label   string
+	vectors int
+	ragged  bool // the last vector is not full
+}
+
+// strip emits the kernel that internal/dense describes at strip, with one loop
+// for each span that cols may need.
+func (t tiler) strip(kind string) {
+	function(kind+"Strip", "func(c, a, b []float64, cRow, aRow, aCol, bRow, rows, cols, depth int, alpha, even, odd float64)")
+	cols, state := integer("cols"), AllocLocal(24)
+	for i, r := range []Register{address("c").Base, address("a").Base, integer("rows")} {
+		MOVQ(r, state.Offset(8*i))
 	}
-	TEXT(kind+"Tile"+s.name, NOSPLIT, "func(c, a, b []float64, cRow, aRow, aCol, bRow, rows, cols, depth int, alpha, even, odd float64)")
-	Pragma("noescape")
-	cols := integer("cols")
-	for n := 1; n <= s.vectors; n++ {
-		CMPQ(cols, U8(n*s.lanes))
-		JLT(LabelRef(fmt.Sprint("ragged", n)))
-		JEQ(LabelRef(fmt.Sprint("whole", n)))
+	spans := []span{{"underOne", 1, true}, {"one", 1, false}, {"underTwo", 2, true}, {"two", 2, false}}
+	for _, s := range spans {
+		if CMPQ(cols, U8(lanes*s.vectors)); s.ragged {
+			JLT(LabelRef(s.label))
+		} else {
+			JEQ(LabelRef(s.label))
+		}
 	}
-	for n := 1; n <= s.vectors; n++ {
-		t.body(fmt.Sprint("ragged", n), n, true)
-		t.body(fmt.Sprint("whole", n), n, false)
+	for _, s := range spans {
+		t.tiles(s, state, state.Offset(8), state.Offset(16))
 	}
 }
 
-func (t tiler) body(label string, vectors int, ragged bool) {
-	Label(label)
-	sums := t.accumulate(label, vectors, ragged)
-	c, cRow, rows := address("c"), stride("cRow"), integer("rows")
-	alpha := t.broadcast("alpha")
-	var twist VecVirtual
+// tiles emits the loop down a strip, whose next tile's operands and the number
+// of rows left are on the stack.
+func (t tiler) tiles(s span, nextC, nextA, rowsLeft Mem) {
+	Label(s.label)
+	sums := t.accumulate(s, nextA, rowsLeft)
+	c, cRow, rows := Mem{Base: fetch(nextC)}, stride("cRow"), fetch(rowsLeft)
+	alpha := broadcast("alpha")
+	var twist Register
 	if t.parts == 2 {
-		twist = t.alternate("even", "odd")
+		twist = alternate("even", "odd")
 	}
-	move := t.mover(vectors, ragged)
+	move := t.mover(s)
 	for i := 0; i < height; i += t.parts {
 		for j, sum := range sums[i] {
-			old, at := t.vec(), c.Offset(8*t.lanes*j)
+			old, at := YMM(), c.Offset(8*lanes*j)
 			move(j, at, old)
 			VFMADD231PD(alpha, sum, old)
 			if t.parts == 2 {
-				t.swap(sums[i+1][j], sum)
+				swap(sums[i+1][j], sum)
 				VFMADD231PD(twist, sum, old)
 			}
 			move(j, old, at)
 		}
 		ADDQ(cRow, c.Base)
 		DECQ(rows)
-		JEQ(LabelRef(label + "done"))
+		JEQ(LabelRef(s.label + "Done"))
 	}
-	Label(label + "done")
-	VZEROUPPER()
-	RET()
+	MOVQ(c.Base, nextC)
+	MOVQ(rows, rowsLeft)
+	JMP(LabelRef(s.label))
+	Label(s.label + "Done")
+	finish()
+}
+
+func fetch(from Mem) Register {
+	r := GP64()
+	MOVQ(from, r)
+	return r
 }
 
 // accumulate emits the loop over depth and returns its sums. Rows past the
 // last repeat it, so that no read leaves a.
-func (t tiler) accumulate(label string, vectors int, ragged bool) (sums [height][]VecVirtual) {
-	rows, aRow := integer("rows"), stride("aRow")
-	a := []Mem{address("a")}
-	for i := 1; i < height/t.parts; i++ {
+func (t tiler) accumulate(s span, nextA, rowsLeft Mem) (sums [height][]VecVirtual) {
+	aRow, a := stride("aRow"), []Mem{{Base: fetch(nextA)}}
+	for i := 1; i <= height/t.parts; i++ {
 		next := GP64()
 		LEAQ(a[i-1].Idx(aRow, 1), next)
-		CMPQ(rows, U8(i))
+		CMPQ(rowsLeft, U8(i))
 		CMOVQLE(a[i-1].Base, next)
 		a = append(a, Mem{Base: next})
 	}
+	MOVQ(a[len(a)-1].Base, nextA)
 	b, bRow, aCol, depth, along := address("b"), stride("bRow"), stride("aCol"), integer("depth"), GP64()
 	XORQ(along, along)
 	for i := range sums {
-		for range vectors {
-			sums[i] = append(sums[i], t.zero())
+		for range s.vectors {
+			sums[i] = append(sums[i], zero())
 		}
 	}
-	move := t.mover(vectors, ragged)
+	move := t.mover(s)
 
-	Label(label + "loop")
-	row := make([]VecVirtual, vectors)
+	Label(s.label + "Loop")
+	row := make([]VecVirtual, s.vectors)
 	for j := range row {
-		row[j] = t.vec()
-		move(j, b.Offset(8*t.lanes*j), row[j])
+		row[j] = YMM()
+		move(j, b.Offset(8*lanes*j), row[j])
 	}
 	for i := range sums {
-		x := t.vec()
+		x := YMM()
 		VBROADCASTSD(a[i/t.parts].Idx(along, 1).Offset(8*(i%t.parts)), x)
 		for j := range row {
 			VFMADD231PD(x, row[j], sums[i][j])
@@ -107,45 +121,37 @@ func (t tiler) accumulate(label string, vectors int, ragged bool) (sums [height]
 	ADDQ(aCol, along)
 	ADDQ(bRow, b.Base)
 	DECQ(depth)
-	JNE(LabelRef(label + "loop"))
+	JNE(LabelRef(s.label + "Loop"))
 	return sums
 }
 
 // mover returns a function that loads or stores vector j of a row. In a ragged
 // row it touches only the lanes of the last vector that lie below cols.
-func (t tiler) mover(vectors int, ragged bool) func(j int, from, to Op) {
-	var mask Op
-	if ragged {
+func (t tiler) mover(s span) func(j int, from, to Op) {
+	var mask VecVirtual
+	if s.ragged && t.parts == 1 {
 		mask = t.laneMask()
 	}
 	return func(j int, from, to Op) {
 		switch {
-		case !ragged || j < vectors-1:
+		case !s.ragged || j < s.vectors-1:
 			VMOVUPD(from, to)
-		case t.lanes == 4:
+		case t.parts == 1:
 			VMASKMOVPD(from, mask, to)
-		case IsMem(from):
-			VMOVUPD_Z(from, mask, to)
+		case IsMem(from): // One complex number is left.
+			VBROADCASTF128(from, to)
 		default:
-			VMOVUPD(from, mask, to)
+			VMOVUPD(from.(VecVirtual).AsX(), to)
 		}
 	}
 }
 
 // laneMask returns a mask of the first cols mod lanes lanes.
-func (t tiler) laneMask() Op {
-	count, r := integer("cols"), GP64()
-	ANDQ(U8(t.lanes-1), count)
-	if t.lanes == 4 {
-		mask := t.vec()
-		LEAQ(t.masks, r)
-		NEGQ(count)
-		VMOVUPD(Mem{Base: r, Index: count, Scale: 8, Disp: 32}, mask)
-		return mask
-	}
-	mask := K()
-	MOVQ(I32(-1), r)
-	BZHIQ(count, r, r)
-	KMOVQ(r, mask)
+func (t tiler) laneMask() VecVirtual {
+	count, r, mask := integer("cols"), GP64(), YMM()
+	ANDQ(U8(lanes-1), count)
+	LEAQ(t.masks, r)
+	NEGQ(count)
+	VMOVUPD(Mem{Base: r, Index: count, Scale: 8, Disp: 8 * lanes}, mask)
 	return mask
 }

@@ -11,96 +11,151 @@ import (
 // sweep emits a loop that calls body while step more float64s of x and y remain.
 func sweep(step int, left Register, x, y Mem, body func()) {
 	top, end := fmt.Sprint("by", step), fmt.Sprint("by", step, "done")
-	Label(top)
 	CMPQ(left, U8(step))
 	JLT(LabelRef(end))
+	Label(top)
 	body()
 	ADDQ(U32(8*step), x.Base)
 	ADDQ(U32(8*step), y.Base)
 	SUBQ(U8(step), left)
-	JMP(LabelRef(top))
+	CMPQ(left, U8(step))
+	JGE(LabelRef(top))
 	Label(end)
+}
+
+// A size picks all of a vector register, or its lower half.
+type size func(VecVirtual) Register
+
+// sweepPairs emits loops that cover an even number of float64s, by groups of
+// vectors, by vectors and at last by half a vector.
+func sweepPairs(group int, left Register, x, y Mem, body func(vectors int, of size)) {
+	sweep(group*lanes, left, x, y, func() { body(group, VecVirtual.AsY) })
+	sweep(lanes, left, x, y, func() { body(1, VecVirtual.AsY) })
+	sweep(2, left, x, y, func() { body(1, VecVirtual.AsX) })
 }
 
 // dot emits the sums of x[i]·y[i] and of x[i]·y[i^1] over even and over odd i,
 // for an even length.
-func (s isa) dot() {
-	TEXT("dot"+s.name, NOSPLIT, "func(sums *[4]float64, x, y []float64)")
-	Pragma("noescape")
-	x, y, left := address("x"), address("y"), Load(Param("x").Len(), GP64())
+func dot() {
+	function("dot", "func(sums *[4]float64, x, y []float64)")
+	x, y, left := address("x"), address("y"), length("x")
 	const unroll = 4
 	var straight, crossed [unroll]VecVirtual
 	for i := range unroll {
-		straight[i], crossed[i] = s.zero(), s.zero()
+		straight[i], crossed[i] = zero(), zero()
 	}
-	add := func(offset int, vec func() VecVirtual, straight, crossed Op) {
-		u, v := vec(), vec()
-		VMOVUPD(x.Offset(offset), u)
-		VMOVUPD(y.Offset(offset), v)
-		VFMADD231PD(u, v, straight)
-		s.swap(v, v)
-		VFMADD231PD(u, v, crossed)
-	}
-	sweep(unroll*s.lanes, left, x, y, func() {
-		for i := range unroll {
-			add(8*s.lanes*i, s.vec, straight[i], crossed[i])
+	sweepPairs(unroll, left, x, y, func(vectors int, of size) {
+		for i := range vectors {
+			u, v := YMM(), YMM() // A half load clears the upper half.
+			VMOVUPD(x.Offset(8*lanes*i), of(u))
+			VMOVUPD(y.Offset(8*lanes*i), of(v))
+			VFMADD231PD(u, v, straight[i])
+			swap(v, v)
+			VFMADD231PD(u, v, crossed[i])
 		}
 	})
-	sweep(s.lanes, left, x, y, func() { add(0, s.vec, straight[0], crossed[0]) })
-	first, second := s.total(straight), s.total(crossed)
-	sweep(2, left, x, y, func() { add(0, XMM, first, second) })
 	sums := Mem{Base: integer("sums")}
-	VMOVUPD(first, sums)
-	VMOVUPD(second, sums.Offset(16))
-	VZEROUPPER()
-	RET()
+	VMOVUPD(total(straight), sums)
+	VMOVUPD(total(crossed), sums.Offset(16))
+	finish()
 }
 
 // total adds four vectors and folds the sum to one pair.
-func (s isa) total(v [4]VecVirtual) Op {
+func total(v [4]VecVirtual) Op {
 	VADDPD(v[1], v[0], v[0])
 	VADDPD(v[3], v[2], v[2])
 	VADDPD(v[2], v[0], v[0])
-	if s.lanes == 8 {
-		VEXTRACTF64X4(U8(1), v[0], v[1].AsY())
-		VADDPD(v[1].AsY(), v[0].AsY(), v[0].AsY())
-	}
-	VEXTRACTF128(U8(1), v[0].AsY(), v[1].AsX())
+	VEXTRACTF128(U8(1), v[0], v[1].AsX())
 	VADDPD(v[1].AsX(), v[0].AsX(), v[0].AsX())
 	return v[0].AsX()
 }
 
 // axpy emits y[i] += p[i&1]·x[i] + q[i&1]·x[i^1], for an even length. The real
 // form has no q.
-func (s isa) axpy() {
-	for _, kind := range []string{"real", "complex"} {
-		signature := "func(y, x []float64, p0, p1 float64)"
-		if kind == "complex" {
-			signature = "func(y, x []float64, p0, p1, q0, q1 float64)"
-		}
-		TEXT(kind+"Axpy"+s.name, NOSPLIT, signature)
-		Pragma("noescape")
-		x, y, left := address("x"), address("y"), Load(Param("x").Len(), GP64())
-		factors := []VecVirtual{s.alternate("p0", "p1")}
-		if kind == "complex" {
-			factors = append(factors, s.alternate("q0", "q1"))
-		}
-		for step := s.lanes; step >= 2; step /= 2 {
-			narrow := map[int]func(VecVirtual) Register{2: VecVirtual.AsX, 4: VecVirtual.AsY, 8: VecVirtual.AsZ}[step]
-			sweep(step, left, x, y, func() {
-				u, v := narrow(s.vec()), narrow(s.vec())
-				VMOVUPD(x, u)
-				VMOVUPD(y, v)
-				for i, factor := range factors {
-					if i > 0 {
-						s.swap(u, u)
-					}
-					VFMADD231PD(narrow(factor), u, v)
-				}
-				VMOVUPD(v, y)
-			})
-		}
-		VZEROUPPER()
-		RET()
+func axpy(kind, signature string) {
+	function(kind+"Axpy", signature)
+	x, y, left := address("x"), address("y"), length("x")
+	factors := []VecVirtual{alternate("p0", "p1")}
+	if kind == "complex" {
+		factors = append(factors, alternate("q0", "q1"))
 	}
+	sweepPairs(4, left, x, y, func(vectors int, of size) {
+		for k := range vectors {
+			u, v := of(YMM()), of(YMM())
+			VMOVUPD(x.Offset(8*lanes*k), u)
+			VMOVUPD(y.Offset(8*lanes*k), v)
+			for i, factor := range factors {
+				if i > 0 {
+					swap(u, u)
+				}
+				VFMADD231PD(of(factor), u, v)
+			}
+			VMOVUPD(v, y.Offset(8*lanes*k))
+		}
+	})
+	finish()
+}
+
+// split loads complex numbers as two vectors: their real parts twice, and their
+// imaginary parts times the two signs.
+func split(from Mem, signs VecVirtual, of size) (re, im Register) {
+	re, im = of(YMM()), of(YMM())
+	VMOVUPD(from, im)
+	VMOVDDUP(im, re)
+	VPERMILPD(U8(0xf), im, im)
+	VMULPD(of(signs), im, im)
+	return re, im
+}
+
+// mulEach emits y[i] *= x[i] for complex numbers, with signs (−1, 1), or
+// y[i] *= conj(x[i]) with signs (1, −1).
+func mulEach() {
+	function("mulEach", "func(y, x []float64, even, odd float64)")
+	x, y, left, signs := address("x"), address("y"), length("x"), alternate("even", "odd")
+	sweepPairs(2, left, x, y, func(vectors int, of size) {
+		for k := range vectors {
+			re, im := split(x.Offset(8*lanes*k), signs, of)
+			v := of(YMM())
+			VMOVUPD(y.Offset(8*lanes*k), v)
+			VMULPD(v, re, re)
+			swap(v, v)
+			VFMADD231PD(v, im, re)
+			VMOVUPD(re, y.Offset(8*lanes*k))
+		}
+	})
+	finish()
+}
+
+// horner emits y[i] = Σ coefs[n]·x[i]ⁿ for complex numbers and at least two
+// coefficients, with signs (−1, 1).
+func horner() {
+	function("horner", "func(y, x, coefs []float64, even, odd float64)")
+	x, y, left, signs := address("x"), address("y"), length("x"), alternate("even", "odd")
+	coefs, loops := address("coefs"), 0
+	sweepPairs(4, left, x, y, func(vectors int, of size) {
+		n, sums := length("coefs"), make([]VecVirtual, vectors)
+		re, im := make([]Register, vectors), make([]Register, vectors)
+		for k := range sums {
+			re[k], im[k] = split(x.Offset(8*lanes*k), signs, of)
+			sums[k] = YMM()
+			VBROADCASTF128(coefs.Idx(n, 8).Offset(-16), sums[k])
+		}
+		SUBQ(U8(2), n)
+		loops++
+		Label(fmt.Sprint("term", loops))
+		c := YMM()
+		VBROADCASTF128(coefs.Idx(n, 8).Offset(-16), c)
+		for k, sum := range sums {
+			crossed := of(YMM())
+			swap(of(sum), crossed)
+			VFMADD213PD(of(c), re[k], of(sum))
+			VFMADD231PD(crossed, im[k], of(sum))
+		}
+		SUBQ(U8(2), n)
+		JNE(LabelRef(fmt.Sprint("term", loops)))
+		for k, sum := range sums {
+			VMOVUPD(of(sum), y.Offset(8*lanes*k))
+		}
+	})
+	finish()
 }

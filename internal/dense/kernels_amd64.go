@@ -5,10 +5,10 @@
 package dense
 
 //go:noescape
-func realTileAVX2(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
+func realStripAVX2(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
 
 //go:noescape
-func complexTileAVX2(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
+func complexStripAVX2(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
 
 //go:noescape
 func dotAVX2(sums *[4]float64, x []float64, y []float64)
@@ -20,16 +20,10 @@ func realAxpyAVX2(y []float64, x []float64, p0 float64, p1 float64)
 func complexAxpyAVX2(y []float64, x []float64, p0 float64, p1 float64, q0 float64, q1 float64)
 
 //go:noescape
-func realTileAVX512(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
+func mulEachAVX2(y []float64, x []float64, even float64, odd float64)
 
 //go:noescape
-func complexTileAVX512(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
+func hornerAVX2(y []float64, x []float64, coefs []float64, even float64, odd float64)
 
 //go:noescape
-func dotAVX512(sums *[4]float64, x []float64, y []float64)
-
-//go:noescape
-func realAxpyAVX512(y []float64, x []float64, p0 float64, p1 float64)
-
-//go:noescape
-func complexAxpyAVX512(y []float64, x []float64, p0 float64, p1 float64, q0 float64, q1 float64)
+func tanhAVX2(y []float64, x []float64)

@@ -14,37 +14,48 @@ DATA laneMasks<>+48(SB)/8, $+0
 DATA laneMasks<>+56(SB)/8, $+0
 GLOBL laneMasks<>(SB), RODATA|NOPTR, $64
 
-// func realTileAVX2(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
+// func realStripAVX2(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
 // Requires: AVX, CMOV, FMA3
-TEXT ·realTileAVX2(SB), NOSPLIT, $0-152
+TEXT ·realStripAVX2(SB), NOSPLIT, $24-152
 	MOVQ cols+112(FP), AX
+	MOVQ c_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ rows+104(FP), BX
+	MOVQ CX, (SP)
+	MOVQ DX, 8(SP)
+	MOVQ BX, 16(SP)
 	CMPQ AX, $0x04
-	JLT  ragged1
-	JEQ  whole1
+	JLT  underOne
+	CMPQ AX, $0x04
+	JEQ  one
 	CMPQ AX, $0x08
-	JLT  ragged2
-	JEQ  whole2
+	JLT  underTwo
+	CMPQ AX, $0x08
+	JEQ  two
 
-ragged1:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
+underOne:
+	MOVQ    aRow+80(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    8(SP), CX
+	LEAQ    (CX)(AX*1), DX
+	CMPQ    16(SP), $0x01
+	CMOVQLE CX, DX
+	LEAQ    (DX)(AX*1), BX
+	CMPQ    16(SP), $0x02
 	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
+	LEAQ    (BX)(AX*1), SI
+	CMPQ    16(SP), $0x03
 	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
+	LEAQ    (SI)(AX*1), DI
+	CMPQ    16(SP), $0x04
 	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
+	LEAQ    (DI)(AX*1), R8
+	CMPQ    16(SP), $0x05
 	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
+	LEAQ    (R8)(AX*1), AX
+	CMPQ    16(SP), $0x06
+	CMOVQLE R8, AX
+	MOVQ    AX, 8(SP)
 	MOVQ    b_base+48(FP), AX
 	MOVQ    bRow+96(FP), R9
 	SHLQ    $0x03, R9
@@ -64,28 +75,28 @@ ragged1:
 	NEGQ    R13
 	VMOVUPD 32(R14)(R13*8), Y6
 
-ragged1loop:
+underOneLoop:
 	VMASKMOVPD   (AX), Y6, Y7
-	VBROADCASTSD (DX)(R12*1), Y8
-	VFMADD231PD  Y8, Y7, Y0
-	VBROADCASTSD (BX)(R12*1), Y8
-	VFMADD231PD  Y8, Y7, Y1
-	VBROADCASTSD (SI)(R12*1), Y8
-	VFMADD231PD  Y8, Y7, Y2
-	VBROADCASTSD (DI)(R12*1), Y8
-	VFMADD231PD  Y8, Y7, Y3
-	VBROADCASTSD (R8)(R12*1), Y8
-	VFMADD231PD  Y8, Y7, Y4
 	VBROADCASTSD (CX)(R12*1), Y8
+	VFMADD231PD  Y8, Y7, Y0
+	VBROADCASTSD (DX)(R12*1), Y8
+	VFMADD231PD  Y8, Y7, Y1
+	VBROADCASTSD (BX)(R12*1), Y8
+	VFMADD231PD  Y8, Y7, Y2
+	VBROADCASTSD (SI)(R12*1), Y8
+	VFMADD231PD  Y8, Y7, Y3
+	VBROADCASTSD (DI)(R12*1), Y8
+	VFMADD231PD  Y8, Y7, Y4
+	VBROADCASTSD (R8)(R12*1), Y8
 	VFMADD231PD  Y8, Y7, Y5
 	ADDQ         R10, R12
 	ADDQ         R9, AX
 	DECQ         R11
-	JNE          ragged1loop
-	MOVQ         c_base+0(FP), AX
+	JNE          underOneLoop
+	MOVQ         (SP), AX
 	MOVQ         cRow+72(FP), CX
 	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
+	MOVQ         16(SP), DX
 	VBROADCASTSD alpha+128(FP), Y6
 	MOVQ         cols+112(FP), BX
 	ANDQ         $0x03, BX
@@ -97,62 +108,68 @@ ragged1loop:
 	VMASKMOVPD   Y8, Y7, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged1done
+	JEQ          underOneDone
 	VMASKMOVPD   (AX), Y7, Y0
 	VFMADD231PD  Y6, Y1, Y0
 	VMASKMOVPD   Y0, Y7, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged1done
+	JEQ          underOneDone
 	VMASKMOVPD   (AX), Y7, Y0
 	VFMADD231PD  Y6, Y2, Y0
 	VMASKMOVPD   Y0, Y7, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged1done
+	JEQ          underOneDone
 	VMASKMOVPD   (AX), Y7, Y0
 	VFMADD231PD  Y6, Y3, Y0
 	VMASKMOVPD   Y0, Y7, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged1done
+	JEQ          underOneDone
 	VMASKMOVPD   (AX), Y7, Y0
 	VFMADD231PD  Y6, Y4, Y0
 	VMASKMOVPD   Y0, Y7, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged1done
+	JEQ          underOneDone
 	VMASKMOVPD   (AX), Y7, Y0
 	VFMADD231PD  Y6, Y5, Y0
 	VMASKMOVPD   Y0, Y7, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged1done
+	JEQ          underOneDone
+	MOVQ         AX, (SP)
+	MOVQ         DX, 16(SP)
+	JMP          underOne
 
-ragged1done:
+underOneDone:
 	VZEROUPPER
 	RET
 
-whole1:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
+one:
+	MOVQ    aRow+80(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    8(SP), CX
+	LEAQ    (CX)(AX*1), DX
+	CMPQ    16(SP), $0x01
+	CMOVQLE CX, DX
+	LEAQ    (DX)(AX*1), BX
+	CMPQ    16(SP), $0x02
 	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
+	LEAQ    (BX)(AX*1), SI
+	CMPQ    16(SP), $0x03
 	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
+	LEAQ    (SI)(AX*1), DI
+	CMPQ    16(SP), $0x04
 	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
+	LEAQ    (DI)(AX*1), R8
+	CMPQ    16(SP), $0x05
 	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
+	LEAQ    (R8)(AX*1), AX
+	CMPQ    16(SP), $0x06
+	CMOVQLE R8, AX
+	MOVQ    AX, 8(SP)
 	MOVQ    b_base+48(FP), AX
 	MOVQ    bRow+96(FP), R9
 	SHLQ    $0x03, R9
@@ -167,90 +184,96 @@ whole1:
 	VXORPD  Y4, Y4, Y4
 	VXORPD  Y5, Y5, Y5
 
-whole1loop:
+oneLoop:
 	VMOVUPD      (AX), Y6
-	VBROADCASTSD (DX)(R12*1), Y7
-	VFMADD231PD  Y7, Y6, Y0
-	VBROADCASTSD (BX)(R12*1), Y7
-	VFMADD231PD  Y7, Y6, Y1
-	VBROADCASTSD (SI)(R12*1), Y7
-	VFMADD231PD  Y7, Y6, Y2
-	VBROADCASTSD (DI)(R12*1), Y7
-	VFMADD231PD  Y7, Y6, Y3
-	VBROADCASTSD (R8)(R12*1), Y7
-	VFMADD231PD  Y7, Y6, Y4
 	VBROADCASTSD (CX)(R12*1), Y7
+	VFMADD231PD  Y7, Y6, Y0
+	VBROADCASTSD (DX)(R12*1), Y7
+	VFMADD231PD  Y7, Y6, Y1
+	VBROADCASTSD (BX)(R12*1), Y7
+	VFMADD231PD  Y7, Y6, Y2
+	VBROADCASTSD (SI)(R12*1), Y7
+	VFMADD231PD  Y7, Y6, Y3
+	VBROADCASTSD (DI)(R12*1), Y7
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD (R8)(R12*1), Y7
 	VFMADD231PD  Y7, Y6, Y5
 	ADDQ         R10, R12
 	ADDQ         R9, AX
 	DECQ         R11
-	JNE          whole1loop
-	MOVQ         c_base+0(FP), AX
+	JNE          oneLoop
+	MOVQ         (SP), AX
 	MOVQ         cRow+72(FP), CX
 	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
+	MOVQ         16(SP), DX
 	VBROADCASTSD alpha+128(FP), Y6
 	VMOVUPD      (AX), Y7
 	VFMADD231PD  Y6, Y0, Y7
 	VMOVUPD      Y7, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole1done
+	JEQ          oneDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y6, Y1, Y0
 	VMOVUPD      Y0, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole1done
+	JEQ          oneDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y6, Y2, Y0
 	VMOVUPD      Y0, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole1done
+	JEQ          oneDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y6, Y3, Y0
 	VMOVUPD      Y0, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole1done
+	JEQ          oneDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y6, Y4, Y0
 	VMOVUPD      Y0, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole1done
+	JEQ          oneDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y6, Y5, Y0
 	VMOVUPD      Y0, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole1done
+	JEQ          oneDone
+	MOVQ         AX, (SP)
+	MOVQ         DX, 16(SP)
+	JMP          one
 
-whole1done:
+oneDone:
 	VZEROUPPER
 	RET
 
-ragged2:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
+underTwo:
+	MOVQ    aRow+80(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    8(SP), CX
+	LEAQ    (CX)(AX*1), DX
+	CMPQ    16(SP), $0x01
+	CMOVQLE CX, DX
+	LEAQ    (DX)(AX*1), BX
+	CMPQ    16(SP), $0x02
 	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
+	LEAQ    (BX)(AX*1), SI
+	CMPQ    16(SP), $0x03
 	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
+	LEAQ    (SI)(AX*1), DI
+	CMPQ    16(SP), $0x04
 	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
+	LEAQ    (DI)(AX*1), R8
+	CMPQ    16(SP), $0x05
 	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
+	LEAQ    (R8)(AX*1), AX
+	CMPQ    16(SP), $0x06
+	CMOVQLE R8, AX
+	MOVQ    AX, 8(SP)
 	MOVQ    b_base+48(FP), AX
 	MOVQ    bRow+96(FP), R9
 	SHLQ    $0x03, R9
@@ -276,35 +299,35 @@ ragged2:
 	NEGQ    R13
 	VMOVUPD 32(R14)(R13*8), Y12
 
-ragged2loop:
+underTwoLoop:
 	VMOVUPD      (AX), Y13
 	VMASKMOVPD   32(AX), Y12, Y14
-	VBROADCASTSD (DX)(R12*1), Y15
+	VBROADCASTSD (CX)(R12*1), Y15
 	VFMADD231PD  Y15, Y13, Y0
 	VFMADD231PD  Y15, Y14, Y1
-	VBROADCASTSD (BX)(R12*1), Y15
+	VBROADCASTSD (DX)(R12*1), Y15
 	VFMADD231PD  Y15, Y13, Y2
 	VFMADD231PD  Y15, Y14, Y3
-	VBROADCASTSD (SI)(R12*1), Y15
+	VBROADCASTSD (BX)(R12*1), Y15
 	VFMADD231PD  Y15, Y13, Y4
 	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD (DI)(R12*1), Y15
+	VBROADCASTSD (SI)(R12*1), Y15
 	VFMADD231PD  Y15, Y13, Y6
 	VFMADD231PD  Y15, Y14, Y7
-	VBROADCASTSD (R8)(R12*1), Y15
+	VBROADCASTSD (DI)(R12*1), Y15
 	VFMADD231PD  Y15, Y13, Y8
 	VFMADD231PD  Y15, Y14, Y9
-	VBROADCASTSD (CX)(R12*1), Y15
+	VBROADCASTSD (R8)(R12*1), Y15
 	VFMADD231PD  Y15, Y13, Y10
 	VFMADD231PD  Y15, Y14, Y11
 	ADDQ         R10, R12
 	ADDQ         R9, AX
 	DECQ         R11
-	JNE          ragged2loop
-	MOVQ         c_base+0(FP), AX
+	JNE          underTwoLoop
+	MOVQ         (SP), AX
 	MOVQ         cRow+72(FP), CX
 	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
+	MOVQ         16(SP), DX
 	VBROADCASTSD alpha+128(FP), Y12
 	MOVQ         cols+112(FP), BX
 	ANDQ         $0x03, BX
@@ -319,7 +342,7 @@ ragged2loop:
 	VMASKMOVPD   Y0, Y13, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged2done
+	JEQ          underTwoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y2, Y0
 	VMOVUPD      Y0, (AX)
@@ -328,7 +351,7 @@ ragged2loop:
 	VMASKMOVPD   Y0, Y13, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged2done
+	JEQ          underTwoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y4, Y0
 	VMOVUPD      Y0, (AX)
@@ -337,7 +360,7 @@ ragged2loop:
 	VMASKMOVPD   Y0, Y13, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged2done
+	JEQ          underTwoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y6, Y0
 	VMOVUPD      Y0, (AX)
@@ -346,7 +369,7 @@ ragged2loop:
 	VMASKMOVPD   Y0, Y13, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged2done
+	JEQ          underTwoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y8, Y0
 	VMOVUPD      Y0, (AX)
@@ -355,7 +378,7 @@ ragged2loop:
 	VMASKMOVPD   Y0, Y13, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged2done
+	JEQ          underTwoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y10, Y0
 	VMOVUPD      Y0, (AX)
@@ -364,32 +387,38 @@ ragged2loop:
 	VMASKMOVPD   Y0, Y13, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          ragged2done
+	JEQ          underTwoDone
+	MOVQ         AX, (SP)
+	MOVQ         DX, 16(SP)
+	JMP          underTwo
 
-ragged2done:
+underTwoDone:
 	VZEROUPPER
 	RET
 
-whole2:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
+two:
+	MOVQ    aRow+80(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    8(SP), CX
+	LEAQ    (CX)(AX*1), DX
+	CMPQ    16(SP), $0x01
+	CMOVQLE CX, DX
+	LEAQ    (DX)(AX*1), BX
+	CMPQ    16(SP), $0x02
 	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
+	LEAQ    (BX)(AX*1), SI
+	CMPQ    16(SP), $0x03
 	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
+	LEAQ    (SI)(AX*1), DI
+	CMPQ    16(SP), $0x04
 	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
+	LEAQ    (DI)(AX*1), R8
+	CMPQ    16(SP), $0x05
 	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
+	LEAQ    (R8)(AX*1), AX
+	CMPQ    16(SP), $0x06
+	CMOVQLE R8, AX
+	MOVQ    AX, 8(SP)
 	MOVQ    b_base+48(FP), AX
 	MOVQ    bRow+96(FP), R9
 	SHLQ    $0x03, R9
@@ -410,35 +439,35 @@ whole2:
 	VXORPD  Y10, Y10, Y10
 	VXORPD  Y11, Y11, Y11
 
-whole2loop:
+twoLoop:
 	VMOVUPD      (AX), Y12
 	VMOVUPD      32(AX), Y13
-	VBROADCASTSD (DX)(R12*1), Y14
+	VBROADCASTSD (CX)(R12*1), Y14
 	VFMADD231PD  Y14, Y12, Y0
 	VFMADD231PD  Y14, Y13, Y1
-	VBROADCASTSD (BX)(R12*1), Y14
+	VBROADCASTSD (DX)(R12*1), Y14
 	VFMADD231PD  Y14, Y12, Y2
 	VFMADD231PD  Y14, Y13, Y3
-	VBROADCASTSD (SI)(R12*1), Y14
+	VBROADCASTSD (BX)(R12*1), Y14
 	VFMADD231PD  Y14, Y12, Y4
 	VFMADD231PD  Y14, Y13, Y5
-	VBROADCASTSD (DI)(R12*1), Y14
+	VBROADCASTSD (SI)(R12*1), Y14
 	VFMADD231PD  Y14, Y12, Y6
 	VFMADD231PD  Y14, Y13, Y7
-	VBROADCASTSD (R8)(R12*1), Y14
+	VBROADCASTSD (DI)(R12*1), Y14
 	VFMADD231PD  Y14, Y12, Y8
 	VFMADD231PD  Y14, Y13, Y9
-	VBROADCASTSD (CX)(R12*1), Y14
+	VBROADCASTSD (R8)(R12*1), Y14
 	VFMADD231PD  Y14, Y12, Y10
 	VFMADD231PD  Y14, Y13, Y11
 	ADDQ         R10, R12
 	ADDQ         R9, AX
 	DECQ         R11
-	JNE          whole2loop
-	MOVQ         c_base+0(FP), AX
+	JNE          twoLoop
+	MOVQ         (SP), AX
 	MOVQ         cRow+72(FP), CX
 	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
+	MOVQ         16(SP), DX
 	VBROADCASTSD alpha+128(FP), Y12
 	VMOVUPD      (AX), Y13
 	VFMADD231PD  Y12, Y0, Y13
@@ -448,7 +477,7 @@ whole2loop:
 	VMOVUPD      Y0, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole2done
+	JEQ          twoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y2, Y0
 	VMOVUPD      Y0, (AX)
@@ -457,7 +486,7 @@ whole2loop:
 	VMOVUPD      Y0, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole2done
+	JEQ          twoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y4, Y0
 	VMOVUPD      Y0, (AX)
@@ -466,7 +495,7 @@ whole2loop:
 	VMOVUPD      Y0, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole2done
+	JEQ          twoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y6, Y0
 	VMOVUPD      Y0, (AX)
@@ -475,7 +504,7 @@ whole2loop:
 	VMOVUPD      Y0, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole2done
+	JEQ          twoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y8, Y0
 	VMOVUPD      Y0, (AX)
@@ -484,7 +513,7 @@ whole2loop:
 	VMOVUPD      Y0, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole2done
+	JEQ          twoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y10, Y0
 	VMOVUPD      Y0, (AX)
@@ -493,34 +522,48 @@ whole2loop:
 	VMOVUPD      Y0, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole2done
+	JEQ          twoDone
+	MOVQ         AX, (SP)
+	MOVQ         DX, 16(SP)
+	JMP          two
 
-whole2done:
+twoDone:
 	VZEROUPPER
 	RET
 
-// func complexTileAVX2(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
+// func complexStripAVX2(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
 // Requires: AVX, CMOV, FMA3
-TEXT ·complexTileAVX2(SB), NOSPLIT, $0-152
+TEXT ·complexStripAVX2(SB), NOSPLIT, $24-152
 	MOVQ cols+112(FP), AX
+	MOVQ c_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ rows+104(FP), BX
+	MOVQ CX, (SP)
+	MOVQ DX, 8(SP)
+	MOVQ BX, 16(SP)
 	CMPQ AX, $0x04
-	JLT  ragged1
-	JEQ  whole1
+	JLT  underOne
+	CMPQ AX, $0x04
+	JEQ  one
 	CMPQ AX, $0x08
-	JLT  ragged2
-	JEQ  whole2
+	JLT  underTwo
+	CMPQ AX, $0x08
+	JEQ  two
 
-ragged1:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
+underOne:
+	MOVQ    aRow+80(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    8(SP), CX
+	LEAQ    (CX)(AX*1), DX
+	CMPQ    16(SP), $0x01
+	CMOVQLE CX, DX
+	LEAQ    (DX)(AX*1), BX
+	CMPQ    16(SP), $0x02
 	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
+	LEAQ    (BX)(AX*1), AX
+	CMPQ    16(SP), $0x03
+	CMOVQLE BX, AX
+	MOVQ    AX, 8(SP)
 	MOVQ    b_base+48(FP), AX
 	MOVQ    bRow+96(FP), SI
 	SHLQ    $0x03, SI
@@ -534,83 +577,79 @@ ragged1:
 	VXORPD  Y3, Y3, Y3
 	VXORPD  Y4, Y4, Y4
 	VXORPD  Y5, Y5, Y5
-	MOVQ    cols+112(FP), R10
-	ANDQ    $0x03, R10
-	LEAQ    laneMasks<>+0(SB), R11
-	NEGQ    R10
-	VMOVUPD 32(R11)(R10*8), Y6
 
-ragged1loop:
-	VMASKMOVPD   (AX), Y6, Y7
-	VBROADCASTSD (DX)(R9*1), Y8
-	VFMADD231PD  Y8, Y7, Y0
-	VBROADCASTSD 8(DX)(R9*1), Y8
-	VFMADD231PD  Y8, Y7, Y1
-	VBROADCASTSD (BX)(R9*1), Y8
-	VFMADD231PD  Y8, Y7, Y2
-	VBROADCASTSD 8(BX)(R9*1), Y8
-	VFMADD231PD  Y8, Y7, Y3
-	VBROADCASTSD (CX)(R9*1), Y8
-	VFMADD231PD  Y8, Y7, Y4
-	VBROADCASTSD 8(CX)(R9*1), Y8
-	VFMADD231PD  Y8, Y7, Y5
-	ADDQ         DI, R9
-	ADDQ         SI, AX
-	DECQ         R8
-	JNE          ragged1loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Y6
-	VBROADCASTSD even+136(FP), Y7
-	VBROADCASTSD odd+144(FP), Y8
-	VUNPCKLPD    Y8, Y7, Y7
-	MOVQ         cols+112(FP), BX
-	ANDQ         $0x03, BX
-	LEAQ         laneMasks<>+0(SB), SI
-	NEGQ         BX
-	VMOVUPD      32(SI)(BX*8), Y8
-	VMASKMOVPD   (AX), Y8, Y9
-	VFMADD231PD  Y6, Y0, Y9
-	VPERMILPD    $0x55, Y1, Y0
-	VFMADD231PD  Y7, Y0, Y9
-	VMASKMOVPD   Y9, Y8, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-	VMASKMOVPD   (AX), Y8, Y0
-	VFMADD231PD  Y6, Y2, Y0
-	VPERMILPD    $0x55, Y3, Y2
-	VFMADD231PD  Y7, Y2, Y0
-	VMASKMOVPD   Y0, Y8, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-	VMASKMOVPD   (AX), Y8, Y0
-	VFMADD231PD  Y6, Y4, Y0
-	VPERMILPD    $0x55, Y5, Y4
-	VFMADD231PD  Y7, Y4, Y0
-	VMASKMOVPD   Y0, Y8, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
+underOneLoop:
+	VBROADCASTF128 (AX), Y6
+	VBROADCASTSD   (CX)(R9*1), Y7
+	VFMADD231PD    Y7, Y6, Y0
+	VBROADCASTSD   8(CX)(R9*1), Y7
+	VFMADD231PD    Y7, Y6, Y1
+	VBROADCASTSD   (DX)(R9*1), Y7
+	VFMADD231PD    Y7, Y6, Y2
+	VBROADCASTSD   8(DX)(R9*1), Y7
+	VFMADD231PD    Y7, Y6, Y3
+	VBROADCASTSD   (BX)(R9*1), Y7
+	VFMADD231PD    Y7, Y6, Y4
+	VBROADCASTSD   8(BX)(R9*1), Y7
+	VFMADD231PD    Y7, Y6, Y5
+	ADDQ           DI, R9
+	ADDQ           SI, AX
+	DECQ           R8
+	JNE            underOneLoop
+	MOVQ           (SP), AX
+	MOVQ           cRow+72(FP), CX
+	SHLQ           $0x03, CX
+	MOVQ           16(SP), DX
+	VBROADCASTSD   alpha+128(FP), Y6
+	VBROADCASTSD   even+136(FP), Y7
+	VBROADCASTSD   odd+144(FP), Y8
+	VUNPCKLPD      Y8, Y7, Y7
+	VBROADCASTF128 (AX), Y8
+	VFMADD231PD    Y6, Y0, Y8
+	VPERMILPD      $0x55, Y1, Y0
+	VFMADD231PD    Y7, Y0, Y8
+	VMOVUPD        X8, (AX)
+	ADDQ           CX, AX
+	DECQ           DX
+	JEQ            underOneDone
+	VBROADCASTF128 (AX), Y0
+	VFMADD231PD    Y6, Y2, Y0
+	VPERMILPD      $0x55, Y3, Y2
+	VFMADD231PD    Y7, Y2, Y0
+	VMOVUPD        X0, (AX)
+	ADDQ           CX, AX
+	DECQ           DX
+	JEQ            underOneDone
+	VBROADCASTF128 (AX), Y0
+	VFMADD231PD    Y6, Y4, Y0
+	VPERMILPD      $0x55, Y5, Y4
+	VFMADD231PD    Y7, Y4, Y0
+	VMOVUPD        X0, (AX)
+	ADDQ           CX, AX
+	DECQ           DX
+	JEQ            underOneDone
+	MOVQ           AX, (SP)
+	MOVQ           DX, 16(SP)
+	JMP            underOne
 
-ragged1done:
+underOneDone:
 	VZEROUPPER
 	RET
 
-whole1:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
+one:
+	MOVQ    aRow+80(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    8(SP), CX
+	LEAQ    (CX)(AX*1), DX
+	CMPQ    16(SP), $0x01
+	CMOVQLE CX, DX
+	LEAQ    (DX)(AX*1), BX
+	CMPQ    16(SP), $0x02
 	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
+	LEAQ    (BX)(AX*1), AX
+	CMPQ    16(SP), $0x03
+	CMOVQLE BX, AX
+	MOVQ    AX, 8(SP)
 	MOVQ    b_base+48(FP), AX
 	MOVQ    bRow+96(FP), SI
 	SHLQ    $0x03, SI
@@ -625,28 +664,28 @@ whole1:
 	VXORPD  Y4, Y4, Y4
 	VXORPD  Y5, Y5, Y5
 
-whole1loop:
+oneLoop:
 	VMOVUPD      (AX), Y6
-	VBROADCASTSD (DX)(R9*1), Y7
-	VFMADD231PD  Y7, Y6, Y0
-	VBROADCASTSD 8(DX)(R9*1), Y7
-	VFMADD231PD  Y7, Y6, Y1
-	VBROADCASTSD (BX)(R9*1), Y7
-	VFMADD231PD  Y7, Y6, Y2
-	VBROADCASTSD 8(BX)(R9*1), Y7
-	VFMADD231PD  Y7, Y6, Y3
 	VBROADCASTSD (CX)(R9*1), Y7
-	VFMADD231PD  Y7, Y6, Y4
+	VFMADD231PD  Y7, Y6, Y0
 	VBROADCASTSD 8(CX)(R9*1), Y7
+	VFMADD231PD  Y7, Y6, Y1
+	VBROADCASTSD (DX)(R9*1), Y7
+	VFMADD231PD  Y7, Y6, Y2
+	VBROADCASTSD 8(DX)(R9*1), Y7
+	VFMADD231PD  Y7, Y6, Y3
+	VBROADCASTSD (BX)(R9*1), Y7
+	VFMADD231PD  Y7, Y6, Y4
+	VBROADCASTSD 8(BX)(R9*1), Y7
 	VFMADD231PD  Y7, Y6, Y5
 	ADDQ         DI, R9
 	ADDQ         SI, AX
 	DECQ         R8
-	JNE          whole1loop
-	MOVQ         c_base+0(FP), AX
+	JNE          oneLoop
+	MOVQ         (SP), AX
 	MOVQ         cRow+72(FP), CX
 	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
+	MOVQ         16(SP), DX
 	VBROADCASTSD alpha+128(FP), Y6
 	VBROADCASTSD even+136(FP), Y7
 	VBROADCASTSD odd+144(FP), Y8
@@ -658,7 +697,7 @@ whole1loop:
 	VMOVUPD      Y8, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole1done
+	JEQ          oneDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y6, Y2, Y0
 	VPERMILPD    $0x55, Y3, Y2
@@ -666,7 +705,7 @@ whole1loop:
 	VMOVUPD      Y0, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole1done
+	JEQ          oneDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y6, Y4, Y0
 	VPERMILPD    $0x55, Y5, Y4
@@ -674,141 +713,29 @@ whole1loop:
 	VMOVUPD      Y0, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole1done
+	JEQ          oneDone
+	MOVQ         AX, (SP)
+	MOVQ         DX, 16(SP)
+	JMP          one
 
-whole1done:
+oneDone:
 	VZEROUPPER
 	RET
 
-ragged2:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
+underTwo:
+	MOVQ    aRow+80(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    8(SP), CX
+	LEAQ    (CX)(AX*1), DX
+	CMPQ    16(SP), $0x01
+	CMOVQLE CX, DX
+	LEAQ    (DX)(AX*1), BX
+	CMPQ    16(SP), $0x02
 	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    aCol+88(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    depth+120(FP), R8
-	XORQ    R9, R9
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	VXORPD  Y2, Y2, Y2
-	VXORPD  Y3, Y3, Y3
-	VXORPD  Y4, Y4, Y4
-	VXORPD  Y5, Y5, Y5
-	VXORPD  Y6, Y6, Y6
-	VXORPD  Y7, Y7, Y7
-	VXORPD  Y8, Y8, Y8
-	VXORPD  Y9, Y9, Y9
-	VXORPD  Y10, Y10, Y10
-	VXORPD  Y11, Y11, Y11
-	MOVQ    cols+112(FP), R10
-	ANDQ    $0x03, R10
-	LEAQ    laneMasks<>+0(SB), R11
-	NEGQ    R10
-	VMOVUPD 32(R11)(R10*8), Y12
-
-ragged2loop:
-	VMOVUPD      (AX), Y13
-	VMASKMOVPD   32(AX), Y12, Y14
-	VBROADCASTSD (DX)(R9*1), Y15
-	VFMADD231PD  Y15, Y13, Y0
-	VFMADD231PD  Y15, Y14, Y1
-	VBROADCASTSD 8(DX)(R9*1), Y15
-	VFMADD231PD  Y15, Y13, Y2
-	VFMADD231PD  Y15, Y14, Y3
-	VBROADCASTSD (BX)(R9*1), Y15
-	VFMADD231PD  Y15, Y13, Y4
-	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD 8(BX)(R9*1), Y15
-	VFMADD231PD  Y15, Y13, Y6
-	VFMADD231PD  Y15, Y14, Y7
-	VBROADCASTSD (CX)(R9*1), Y15
-	VFMADD231PD  Y15, Y13, Y8
-	VFMADD231PD  Y15, Y14, Y9
-	VBROADCASTSD 8(CX)(R9*1), Y15
-	VFMADD231PD  Y15, Y13, Y10
-	VFMADD231PD  Y15, Y14, Y11
-	ADDQ         DI, R9
-	ADDQ         SI, AX
-	DECQ         R8
-	JNE          ragged2loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Y12
-	VBROADCASTSD even+136(FP), Y13
-	VBROADCASTSD odd+144(FP), Y14
-	VUNPCKLPD    Y14, Y13, Y13
-	MOVQ         cols+112(FP), BX
-	ANDQ         $0x03, BX
-	LEAQ         laneMasks<>+0(SB), SI
-	NEGQ         BX
-	VMOVUPD      32(SI)(BX*8), Y14
-	VMOVUPD      (AX), Y15
-	VFMADD231PD  Y12, Y0, Y15
-	VPERMILPD    $0x55, Y2, Y0
-	VFMADD231PD  Y13, Y0, Y15
-	VMOVUPD      Y15, (AX)
-	VMASKMOVPD   32(AX), Y14, Y0
-	VFMADD231PD  Y12, Y1, Y0
-	VPERMILPD    $0x55, Y3, Y1
-	VFMADD231PD  Y13, Y1, Y0
-	VMASKMOVPD   Y0, Y14, 32(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-	VMOVUPD      (AX), Y0
-	VFMADD231PD  Y12, Y4, Y0
-	VPERMILPD    $0x55, Y6, Y4
-	VFMADD231PD  Y13, Y4, Y0
-	VMOVUPD      Y0, (AX)
-	VMASKMOVPD   32(AX), Y14, Y0
-	VFMADD231PD  Y12, Y5, Y0
-	VPERMILPD    $0x55, Y7, Y5
-	VFMADD231PD  Y13, Y5, Y0
-	VMASKMOVPD   Y0, Y14, 32(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-	VMOVUPD      (AX), Y0
-	VFMADD231PD  Y12, Y8, Y0
-	VPERMILPD    $0x55, Y10, Y8
-	VFMADD231PD  Y13, Y8, Y0
-	VMOVUPD      Y0, (AX)
-	VMASKMOVPD   32(AX), Y14, Y0
-	VFMADD231PD  Y12, Y9, Y0
-	VPERMILPD    $0x55, Y11, Y9
-	VFMADD231PD  Y13, Y9, Y0
-	VMASKMOVPD   Y0, Y14, 32(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-
-ragged2done:
-	VZEROUPPER
-	RET
-
-whole2:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
+	LEAQ    (BX)(AX*1), AX
+	CMPQ    16(SP), $0x03
+	CMOVQLE BX, AX
+	MOVQ    AX, 8(SP)
 	MOVQ    b_base+48(FP), AX
 	MOVQ    bRow+96(FP), SI
 	SHLQ    $0x03, SI
@@ -829,35 +756,149 @@ whole2:
 	VXORPD  Y10, Y10, Y10
 	VXORPD  Y11, Y11, Y11
 
-whole2loop:
+underTwoLoop:
+	VMOVUPD        (AX), Y12
+	VBROADCASTF128 32(AX), Y13
+	VBROADCASTSD   (CX)(R9*1), Y14
+	VFMADD231PD    Y14, Y12, Y0
+	VFMADD231PD    Y14, Y13, Y1
+	VBROADCASTSD   8(CX)(R9*1), Y14
+	VFMADD231PD    Y14, Y12, Y2
+	VFMADD231PD    Y14, Y13, Y3
+	VBROADCASTSD   (DX)(R9*1), Y14
+	VFMADD231PD    Y14, Y12, Y4
+	VFMADD231PD    Y14, Y13, Y5
+	VBROADCASTSD   8(DX)(R9*1), Y14
+	VFMADD231PD    Y14, Y12, Y6
+	VFMADD231PD    Y14, Y13, Y7
+	VBROADCASTSD   (BX)(R9*1), Y14
+	VFMADD231PD    Y14, Y12, Y8
+	VFMADD231PD    Y14, Y13, Y9
+	VBROADCASTSD   8(BX)(R9*1), Y14
+	VFMADD231PD    Y14, Y12, Y10
+	VFMADD231PD    Y14, Y13, Y11
+	ADDQ           DI, R9
+	ADDQ           SI, AX
+	DECQ           R8
+	JNE            underTwoLoop
+	MOVQ           (SP), AX
+	MOVQ           cRow+72(FP), CX
+	SHLQ           $0x03, CX
+	MOVQ           16(SP), DX
+	VBROADCASTSD   alpha+128(FP), Y12
+	VBROADCASTSD   even+136(FP), Y13
+	VBROADCASTSD   odd+144(FP), Y14
+	VUNPCKLPD      Y14, Y13, Y13
+	VMOVUPD        (AX), Y14
+	VFMADD231PD    Y12, Y0, Y14
+	VPERMILPD      $0x55, Y2, Y0
+	VFMADD231PD    Y13, Y0, Y14
+	VMOVUPD        Y14, (AX)
+	VBROADCASTF128 32(AX), Y0
+	VFMADD231PD    Y12, Y1, Y0
+	VPERMILPD      $0x55, Y3, Y1
+	VFMADD231PD    Y13, Y1, Y0
+	VMOVUPD        X0, 32(AX)
+	ADDQ           CX, AX
+	DECQ           DX
+	JEQ            underTwoDone
+	VMOVUPD        (AX), Y0
+	VFMADD231PD    Y12, Y4, Y0
+	VPERMILPD      $0x55, Y6, Y4
+	VFMADD231PD    Y13, Y4, Y0
+	VMOVUPD        Y0, (AX)
+	VBROADCASTF128 32(AX), Y0
+	VFMADD231PD    Y12, Y5, Y0
+	VPERMILPD      $0x55, Y7, Y5
+	VFMADD231PD    Y13, Y5, Y0
+	VMOVUPD        X0, 32(AX)
+	ADDQ           CX, AX
+	DECQ           DX
+	JEQ            underTwoDone
+	VMOVUPD        (AX), Y0
+	VFMADD231PD    Y12, Y8, Y0
+	VPERMILPD      $0x55, Y10, Y8
+	VFMADD231PD    Y13, Y8, Y0
+	VMOVUPD        Y0, (AX)
+	VBROADCASTF128 32(AX), Y0
+	VFMADD231PD    Y12, Y9, Y0
+	VPERMILPD      $0x55, Y11, Y9
+	VFMADD231PD    Y13, Y9, Y0
+	VMOVUPD        X0, 32(AX)
+	ADDQ           CX, AX
+	DECQ           DX
+	JEQ            underTwoDone
+	MOVQ           AX, (SP)
+	MOVQ           DX, 16(SP)
+	JMP            underTwo
+
+underTwoDone:
+	VZEROUPPER
+	RET
+
+two:
+	MOVQ    aRow+80(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    8(SP), CX
+	LEAQ    (CX)(AX*1), DX
+	CMPQ    16(SP), $0x01
+	CMOVQLE CX, DX
+	LEAQ    (DX)(AX*1), BX
+	CMPQ    16(SP), $0x02
+	CMOVQLE DX, BX
+	LEAQ    (BX)(AX*1), AX
+	CMPQ    16(SP), $0x03
+	CMOVQLE BX, AX
+	MOVQ    AX, 8(SP)
+	MOVQ    b_base+48(FP), AX
+	MOVQ    bRow+96(FP), SI
+	SHLQ    $0x03, SI
+	MOVQ    aCol+88(FP), DI
+	SHLQ    $0x03, DI
+	MOVQ    depth+120(FP), R8
+	XORQ    R9, R9
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	VXORPD  Y8, Y8, Y8
+	VXORPD  Y9, Y9, Y9
+	VXORPD  Y10, Y10, Y10
+	VXORPD  Y11, Y11, Y11
+
+twoLoop:
 	VMOVUPD      (AX), Y12
 	VMOVUPD      32(AX), Y13
-	VBROADCASTSD (DX)(R9*1), Y14
+	VBROADCASTSD (CX)(R9*1), Y14
 	VFMADD231PD  Y14, Y12, Y0
 	VFMADD231PD  Y14, Y13, Y1
-	VBROADCASTSD 8(DX)(R9*1), Y14
+	VBROADCASTSD 8(CX)(R9*1), Y14
 	VFMADD231PD  Y14, Y12, Y2
 	VFMADD231PD  Y14, Y13, Y3
-	VBROADCASTSD (BX)(R9*1), Y14
+	VBROADCASTSD (DX)(R9*1), Y14
 	VFMADD231PD  Y14, Y12, Y4
 	VFMADD231PD  Y14, Y13, Y5
-	VBROADCASTSD 8(BX)(R9*1), Y14
+	VBROADCASTSD 8(DX)(R9*1), Y14
 	VFMADD231PD  Y14, Y12, Y6
 	VFMADD231PD  Y14, Y13, Y7
-	VBROADCASTSD (CX)(R9*1), Y14
+	VBROADCASTSD (BX)(R9*1), Y14
 	VFMADD231PD  Y14, Y12, Y8
 	VFMADD231PD  Y14, Y13, Y9
-	VBROADCASTSD 8(CX)(R9*1), Y14
+	VBROADCASTSD 8(BX)(R9*1), Y14
 	VFMADD231PD  Y14, Y12, Y10
 	VFMADD231PD  Y14, Y13, Y11
 	ADDQ         DI, R9
 	ADDQ         SI, AX
 	DECQ         R8
-	JNE          whole2loop
-	MOVQ         c_base+0(FP), AX
+	JNE          twoLoop
+	MOVQ         (SP), AX
 	MOVQ         cRow+72(FP), CX
 	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
+	MOVQ         16(SP), DX
 	VBROADCASTSD alpha+128(FP), Y12
 	VBROADCASTSD even+136(FP), Y13
 	VBROADCASTSD odd+144(FP), Y14
@@ -874,7 +915,7 @@ whole2loop:
 	VMOVUPD      Y0, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole2done
+	JEQ          twoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y4, Y0
 	VPERMILPD    $0x55, Y6, Y4
@@ -887,7 +928,7 @@ whole2loop:
 	VMOVUPD      Y0, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole2done
+	JEQ          twoDone
 	VMOVUPD      (AX), Y0
 	VFMADD231PD  Y12, Y8, Y0
 	VPERMILPD    $0x55, Y10, Y8
@@ -900,9 +941,12 @@ whole2loop:
 	VMOVUPD      Y0, 32(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JEQ          whole2done
+	JEQ          twoDone
+	MOVQ         AX, (SP)
+	MOVQ         DX, 16(SP)
+	JMP          two
 
-whole2done:
+twoDone:
 	VZEROUPPER
 	RET
 
@@ -920,10 +964,10 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
+	CMPQ   DX, $0x10
+	JLT    by16done
 
 by16:
-	CMPQ        DX, $0x10
-	JLT         by16done
 	VMOVUPD     (AX), Y8
 	VMOVUPD     (CX), Y9
 	VFMADD231PD Y8, Y9, Y0
@@ -947,12 +991,14 @@ by16:
 	ADDQ        $0x00000080, AX
 	ADDQ        $0x00000080, CX
 	SUBQ        $0x10, DX
-	JMP         by16
+	CMPQ        DX, $0x10
+	JGE         by16
 
 by16done:
+	CMPQ DX, $0x04
+	JLT  by4done
+
 by4:
-	CMPQ        DX, $0x04
-	JLT         by4done
 	VMOVUPD     (AX), Y8
 	VMOVUPD     (CX), Y9
 	VFMADD231PD Y8, Y9, Y0
@@ -961,37 +1007,39 @@ by4:
 	ADDQ        $0x00000020, AX
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x04, DX
-	JMP         by4
+	CMPQ        DX, $0x04
+	JGE         by4
 
 by4done:
+	CMPQ DX, $0x02
+	JLT  by2done
+
+by2:
+	VMOVUPD     (AX), X10
+	VMOVUPD     (CX), X11
+	VFMADD231PD Y10, Y11, Y0
+	VPERMILPD   $0x55, Y11, Y11
+	VFMADD231PD Y10, Y11, Y1
+	ADDQ        $0x00000010, AX
+	ADDQ        $0x00000010, CX
+	SUBQ        $0x02, DX
+	CMPQ        DX, $0x02
+	JGE         by2
+
+by2done:
+	MOVQ         sums+0(FP), AX
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y6, Y4, Y4
 	VADDPD       Y4, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X2
 	VADDPD       X2, X0, X0
+	VMOVUPD      X0, (AX)
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y7, Y5, Y5
 	VADDPD       Y5, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X3
 	VADDPD       X3, X1, X1
-
-by2:
-	CMPQ        DX, $0x02
-	JLT         by2done
-	VMOVUPD     (AX), X2
-	VMOVUPD     (CX), X3
-	VFMADD231PD X2, X3, X0
-	VPERMILPD   $0x55, X3, X3
-	VFMADD231PD X2, X3, X1
-	ADDQ        $0x00000010, AX
-	ADDQ        $0x00000010, CX
-	SUBQ        $0x02, DX
-	JMP         by2
-
-by2done:
-	MOVQ    sums+0(FP), AX
-	VMOVUPD X0, (AX)
-	VMOVUPD X1, 16(AX)
+	VMOVUPD      X1, 16(AX)
 	VZEROUPPER
 	RET
 
@@ -1004,10 +1052,37 @@ TEXT ·realAxpyAVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSD p0+48(FP), Y0
 	VBROADCASTSD p1+56(FP), Y1
 	VUNPCKLPD    Y1, Y0, Y0
+	CMPQ         DX, $0x10
+	JLT          by16done
+
+by16:
+	VMOVUPD     (AX), Y1
+	VMOVUPD     (CX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, (CX)
+	VMOVUPD     32(AX), Y1
+	VMOVUPD     32(CX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 32(CX)
+	VMOVUPD     64(AX), Y1
+	VMOVUPD     64(CX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 64(CX)
+	VMOVUPD     96(AX), Y1
+	VMOVUPD     96(CX), Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 96(CX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x10, DX
+	CMPQ        DX, $0x10
+	JGE         by16
+
+by16done:
+	CMPQ DX, $0x04
+	JLT  by4done
 
 by4:
-	CMPQ        DX, $0x04
-	JLT         by4done
 	VMOVUPD     (AX), Y1
 	VMOVUPD     (CX), Y2
 	VFMADD231PD Y0, Y1, Y2
@@ -1015,12 +1090,14 @@ by4:
 	ADDQ        $0x00000020, AX
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x04, DX
-	JMP         by4
+	CMPQ        DX, $0x04
+	JGE         by4
 
 by4done:
+	CMPQ DX, $0x02
+	JLT  by2done
+
 by2:
-	CMPQ        DX, $0x02
-	JLT         by2done
 	VMOVUPD     (AX), X1
 	VMOVUPD     (CX), X2
 	VFMADD231PD X0, X1, X2
@@ -1028,7 +1105,8 @@ by2:
 	ADDQ        $0x00000010, AX
 	ADDQ        $0x00000010, CX
 	SUBQ        $0x02, DX
-	JMP         by2
+	CMPQ        DX, $0x02
+	JGE         by2
 
 by2done:
 	VZEROUPPER
@@ -1046,10 +1124,45 @@ TEXT ·complexAxpyAVX2(SB), NOSPLIT, $0-80
 	VBROADCASTSD q0+64(FP), Y1
 	VBROADCASTSD q1+72(FP), Y2
 	VUNPCKLPD    Y2, Y1, Y1
+	CMPQ         DX, $0x10
+	JLT          by16done
+
+by16:
+	VMOVUPD     (AX), Y2
+	VMOVUPD     (CX), Y3
+	VFMADD231PD Y0, Y2, Y3
+	VPERMILPD   $0x55, Y2, Y2
+	VFMADD231PD Y1, Y2, Y3
+	VMOVUPD     Y3, (CX)
+	VMOVUPD     32(AX), Y2
+	VMOVUPD     32(CX), Y3
+	VFMADD231PD Y0, Y2, Y3
+	VPERMILPD   $0x55, Y2, Y2
+	VFMADD231PD Y1, Y2, Y3
+	VMOVUPD     Y3, 32(CX)
+	VMOVUPD     64(AX), Y2
+	VMOVUPD     64(CX), Y3
+	VFMADD231PD Y0, Y2, Y3
+	VPERMILPD   $0x55, Y2, Y2
+	VFMADD231PD Y1, Y2, Y3
+	VMOVUPD     Y3, 64(CX)
+	VMOVUPD     96(AX), Y2
+	VMOVUPD     96(CX), Y3
+	VFMADD231PD Y0, Y2, Y3
+	VPERMILPD   $0x55, Y2, Y2
+	VFMADD231PD Y1, Y2, Y3
+	VMOVUPD     Y3, 96(CX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x10, DX
+	CMPQ        DX, $0x10
+	JGE         by16
+
+by16done:
+	CMPQ DX, $0x04
+	JLT  by4done
 
 by4:
-	CMPQ        DX, $0x04
-	JLT         by4done
 	VMOVUPD     (AX), Y2
 	VMOVUPD     (CX), Y3
 	VFMADD231PD Y0, Y2, Y3
@@ -1059,12 +1172,14 @@ by4:
 	ADDQ        $0x00000020, AX
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x04, DX
-	JMP         by4
+	CMPQ        DX, $0x04
+	JGE         by4
 
 by4done:
+	CMPQ DX, $0x02
+	JLT  by2done
+
 by2:
-	CMPQ        DX, $0x02
-	JLT         by2done
 	VMOVUPD     (AX), X2
 	VMOVUPD     (CX), X3
 	VFMADD231PD X0, X2, X3
@@ -1074,2460 +1189,454 @@ by2:
 	ADDQ        $0x00000010, AX
 	ADDQ        $0x00000010, CX
 	SUBQ        $0x02, DX
-	JMP         by2
+	CMPQ        DX, $0x02
+	JGE         by2
 
 by2done:
 	VZEROUPPER
 	RET
 
-// func realTileAVX512(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·realTileAVX512(SB), NOSPLIT, $0-152
-	MOVQ cols+112(FP), AX
-	CMPQ AX, $0x08
-	JLT  ragged1
-	JEQ  whole1
-	CMPQ AX, $0x10
-	JLT  ragged2
-	JEQ  whole2
-	CMPQ AX, $0x18
-	JLT  ragged3
-	JEQ  whole3
-	CMPQ AX, $0x20
-	JLT  ragged4
-	JEQ  whole4
+// func mulEachAVX2(y []float64, x []float64, even float64, odd float64)
+// Requires: AVX, FMA3
+TEXT ·mulEachAVX2(SB), NOSPLIT, $0-64
+	MOVQ         x_base+24(FP), AX
+	MOVQ         y_base+0(FP), CX
+	MOVQ         x_len+32(FP), DX
+	VBROADCASTSD even+48(FP), Y0
+	VBROADCASTSD odd+56(FP), Y1
+	VUNPCKLPD    Y1, Y0, Y0
+	CMPQ         DX, $0x08
+	JLT          by8done
 
-ragged1:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
-	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
-	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
-	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    aCol+88(FP), R10
-	SHLQ    $0x03, R10
-	MOVQ    depth+120(FP), R11
-	XORQ    R12, R12
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	MOVQ    cols+112(FP), R13
-	ANDQ    $0x07, R13
-	MOVQ    $-1, R14
-	BZHIQ   R13, R14, R14
-	KMOVQ   R14, K1
-
-ragged1loop:
-	VMOVUPD.Z    (AX), K1, Z6
-	VBROADCASTSD (DX)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z0
-	VBROADCASTSD (BX)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z1
-	VBROADCASTSD (SI)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z2
-	VBROADCASTSD (DI)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z3
-	VBROADCASTSD (R8)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z4
-	VBROADCASTSD (CX)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z5
-	ADDQ         R10, R12
-	ADDQ         R9, AX
-	DECQ         R11
-	JNE          ragged1loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z6
-	MOVQ         cols+112(FP), BX
-	ANDQ         $0x07, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVUPD.Z    (AX), K1, Z7
-	VFMADD231PD  Z6, Z0, Z7
-	VMOVUPD      Z7, K1, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-	VMOVUPD.Z    (AX), K1, Z0
-	VFMADD231PD  Z6, Z1, Z0
-	VMOVUPD      Z0, K1, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-	VMOVUPD.Z    (AX), K1, Z0
-	VFMADD231PD  Z6, Z2, Z0
-	VMOVUPD      Z0, K1, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-	VMOVUPD.Z    (AX), K1, Z0
-	VFMADD231PD  Z6, Z3, Z0
-	VMOVUPD      Z0, K1, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-	VMOVUPD.Z    (AX), K1, Z0
-	VFMADD231PD  Z6, Z4, Z0
-	VMOVUPD      Z0, K1, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-	VMOVUPD.Z    (AX), K1, Z0
-	VFMADD231PD  Z6, Z5, Z0
-	VMOVUPD      Z0, K1, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-
-ragged1done:
-	VZEROUPPER
-	RET
-
-whole1:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
-	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
-	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
-	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    aCol+88(FP), R10
-	SHLQ    $0x03, R10
-	MOVQ    depth+120(FP), R11
-	XORQ    R12, R12
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-
-whole1loop:
-	VMOVUPD      (AX), Z6
-	VBROADCASTSD (DX)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z0
-	VBROADCASTSD (BX)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z1
-	VBROADCASTSD (SI)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z2
-	VBROADCASTSD (DI)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z3
-	VBROADCASTSD (R8)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z4
-	VBROADCASTSD (CX)(R12*1), Z7
-	VFMADD231PD  Z7, Z6, Z5
-	ADDQ         R10, R12
-	ADDQ         R9, AX
-	DECQ         R11
-	JNE          whole1loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z6
-	VMOVUPD      (AX), Z7
-	VFMADD231PD  Z6, Z0, Z7
-	VMOVUPD      Z7, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole1done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z6, Z1, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole1done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z6, Z2, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole1done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z6, Z3, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole1done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z6, Z4, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole1done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z6, Z5, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole1done
-
-whole1done:
-	VZEROUPPER
-	RET
-
-ragged2:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
-	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
-	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
-	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    aCol+88(FP), R10
-	SHLQ    $0x03, R10
-	MOVQ    depth+120(FP), R11
-	XORQ    R12, R12
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-	MOVQ    cols+112(FP), R13
-	ANDQ    $0x07, R13
-	MOVQ    $-1, R14
-	BZHIQ   R13, R14, R14
-	KMOVQ   R14, K1
-
-ragged2loop:
-	VMOVUPD      (AX), Z12
-	VMOVUPD.Z    64(AX), K1, Z13
-	VBROADCASTSD (DX)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z0
-	VFMADD231PD  Z14, Z13, Z1
-	VBROADCASTSD (BX)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z2
-	VFMADD231PD  Z14, Z13, Z3
-	VBROADCASTSD (SI)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z4
-	VFMADD231PD  Z14, Z13, Z5
-	VBROADCASTSD (DI)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z6
-	VFMADD231PD  Z14, Z13, Z7
-	VBROADCASTSD (R8)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z8
-	VFMADD231PD  Z14, Z13, Z9
-	VBROADCASTSD (CX)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z10
-	VFMADD231PD  Z14, Z13, Z11
-	ADDQ         R10, R12
-	ADDQ         R9, AX
-	DECQ         R11
-	JNE          ragged2loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z12
-	MOVQ         cols+112(FP), BX
-	ANDQ         $0x07, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVUPD      (AX), Z13
-	VFMADD231PD  Z12, Z0, Z13
-	VMOVUPD      Z13, (AX)
-	VMOVUPD.Z    64(AX), K1, Z0
-	VFMADD231PD  Z12, Z1, Z0
-	VMOVUPD      Z0, K1, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z2, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD.Z    64(AX), K1, Z0
-	VFMADD231PD  Z12, Z3, Z0
-	VMOVUPD      Z0, K1, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z4, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD.Z    64(AX), K1, Z0
-	VFMADD231PD  Z12, Z5, Z0
-	VMOVUPD      Z0, K1, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z6, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD.Z    64(AX), K1, Z0
-	VFMADD231PD  Z12, Z7, Z0
-	VMOVUPD      Z0, K1, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z8, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD.Z    64(AX), K1, Z0
-	VFMADD231PD  Z12, Z9, Z0
-	VMOVUPD      Z0, K1, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z10, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD.Z    64(AX), K1, Z0
-	VFMADD231PD  Z12, Z11, Z0
-	VMOVUPD      Z0, K1, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-
-ragged2done:
-	VZEROUPPER
-	RET
-
-whole2:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
-	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
-	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
-	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    aCol+88(FP), R10
-	SHLQ    $0x03, R10
-	MOVQ    depth+120(FP), R11
-	XORQ    R12, R12
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-
-whole2loop:
-	VMOVUPD      (AX), Z12
-	VMOVUPD      64(AX), Z13
-	VBROADCASTSD (DX)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z0
-	VFMADD231PD  Z14, Z13, Z1
-	VBROADCASTSD (BX)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z2
-	VFMADD231PD  Z14, Z13, Z3
-	VBROADCASTSD (SI)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z4
-	VFMADD231PD  Z14, Z13, Z5
-	VBROADCASTSD (DI)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z6
-	VFMADD231PD  Z14, Z13, Z7
-	VBROADCASTSD (R8)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z8
-	VFMADD231PD  Z14, Z13, Z9
-	VBROADCASTSD (CX)(R12*1), Z14
-	VFMADD231PD  Z14, Z12, Z10
-	VFMADD231PD  Z14, Z13, Z11
-	ADDQ         R10, R12
-	ADDQ         R9, AX
-	DECQ         R11
-	JNE          whole2loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z12
-	VMOVUPD      (AX), Z13
-	VFMADD231PD  Z12, Z0, Z13
-	VMOVUPD      Z13, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z12, Z1, Z0
-	VMOVUPD      Z0, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z2, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z12, Z3, Z0
-	VMOVUPD      Z0, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z4, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z12, Z5, Z0
-	VMOVUPD      Z0, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z6, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z12, Z7, Z0
-	VMOVUPD      Z0, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z8, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z12, Z9, Z0
-	VMOVUPD      Z0, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z10, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z12, Z11, Z0
-	VMOVUPD      Z0, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole2done
-
-whole2done:
-	VZEROUPPER
-	RET
-
-ragged3:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
-	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
-	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
-	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    aCol+88(FP), R10
-	SHLQ    $0x03, R10
-	MOVQ    depth+120(FP), R11
-	XORQ    R12, R12
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-	VXORPD  Z12, Z12, Z12
-	VXORPD  Z13, Z13, Z13
-	VXORPD  Z14, Z14, Z14
-	VXORPD  Z15, Z15, Z15
-	VXORPD  Z16, Z16, Z16
-	VXORPD  Z17, Z17, Z17
-	MOVQ    cols+112(FP), R13
-	ANDQ    $0x07, R13
-	MOVQ    $-1, R14
-	BZHIQ   R13, R14, R14
-	KMOVQ   R14, K1
-
-ragged3loop:
-	VMOVUPD      (AX), Z18
-	VMOVUPD      64(AX), Z19
-	VMOVUPD.Z    128(AX), K1, Z20
-	VBROADCASTSD (DX)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z0
-	VFMADD231PD  Z21, Z19, Z1
-	VFMADD231PD  Z21, Z20, Z2
-	VBROADCASTSD (BX)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z3
-	VFMADD231PD  Z21, Z19, Z4
-	VFMADD231PD  Z21, Z20, Z5
-	VBROADCASTSD (SI)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z6
-	VFMADD231PD  Z21, Z19, Z7
-	VFMADD231PD  Z21, Z20, Z8
-	VBROADCASTSD (DI)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z9
-	VFMADD231PD  Z21, Z19, Z10
-	VFMADD231PD  Z21, Z20, Z11
-	VBROADCASTSD (R8)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z12
-	VFMADD231PD  Z21, Z19, Z13
-	VFMADD231PD  Z21, Z20, Z14
-	VBROADCASTSD (CX)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z15
-	VFMADD231PD  Z21, Z19, Z16
-	VFMADD231PD  Z21, Z20, Z17
-	ADDQ         R10, R12
-	ADDQ         R9, AX
-	DECQ         R11
-	JNE          ragged3loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z18
-	MOVQ         cols+112(FP), BX
-	ANDQ         $0x07, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVUPD      (AX), Z19
-	VFMADD231PD  Z18, Z0, Z19
-	VMOVUPD      Z19, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z1, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD.Z    128(AX), K1, Z0
-	VFMADD231PD  Z18, Z2, Z0
-	VMOVUPD      Z0, K1, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z3, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z4, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD.Z    128(AX), K1, Z0
-	VFMADD231PD  Z18, Z5, Z0
-	VMOVUPD      Z0, K1, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z6, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z7, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD.Z    128(AX), K1, Z0
-	VFMADD231PD  Z18, Z8, Z0
-	VMOVUPD      Z0, K1, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z9, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z10, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD.Z    128(AX), K1, Z0
-	VFMADD231PD  Z18, Z11, Z0
-	VMOVUPD      Z0, K1, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z12, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z13, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD.Z    128(AX), K1, Z0
-	VFMADD231PD  Z18, Z14, Z0
-	VMOVUPD      Z0, K1, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z15, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z16, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD.Z    128(AX), K1, Z0
-	VFMADD231PD  Z18, Z17, Z0
-	VMOVUPD      Z0, K1, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged3done
-
-ragged3done:
-	VZEROUPPER
-	RET
-
-whole3:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
-	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
-	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
-	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    aCol+88(FP), R10
-	SHLQ    $0x03, R10
-	MOVQ    depth+120(FP), R11
-	XORQ    R12, R12
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-	VXORPD  Z12, Z12, Z12
-	VXORPD  Z13, Z13, Z13
-	VXORPD  Z14, Z14, Z14
-	VXORPD  Z15, Z15, Z15
-	VXORPD  Z16, Z16, Z16
-	VXORPD  Z17, Z17, Z17
-
-whole3loop:
-	VMOVUPD      (AX), Z18
-	VMOVUPD      64(AX), Z19
-	VMOVUPD      128(AX), Z20
-	VBROADCASTSD (DX)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z0
-	VFMADD231PD  Z21, Z19, Z1
-	VFMADD231PD  Z21, Z20, Z2
-	VBROADCASTSD (BX)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z3
-	VFMADD231PD  Z21, Z19, Z4
-	VFMADD231PD  Z21, Z20, Z5
-	VBROADCASTSD (SI)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z6
-	VFMADD231PD  Z21, Z19, Z7
-	VFMADD231PD  Z21, Z20, Z8
-	VBROADCASTSD (DI)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z9
-	VFMADD231PD  Z21, Z19, Z10
-	VFMADD231PD  Z21, Z20, Z11
-	VBROADCASTSD (R8)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z12
-	VFMADD231PD  Z21, Z19, Z13
-	VFMADD231PD  Z21, Z20, Z14
-	VBROADCASTSD (CX)(R12*1), Z21
-	VFMADD231PD  Z21, Z18, Z15
-	VFMADD231PD  Z21, Z19, Z16
-	VFMADD231PD  Z21, Z20, Z17
-	ADDQ         R10, R12
-	ADDQ         R9, AX
-	DECQ         R11
-	JNE          whole3loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z18
-	VMOVUPD      (AX), Z19
-	VFMADD231PD  Z18, Z0, Z19
-	VMOVUPD      Z19, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z1, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z18, Z2, Z0
-	VMOVUPD      Z0, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z3, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z4, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z18, Z5, Z0
-	VMOVUPD      Z0, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z6, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z7, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z18, Z8, Z0
-	VMOVUPD      Z0, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z9, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z10, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z18, Z11, Z0
-	VMOVUPD      Z0, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z12, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z13, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z18, Z14, Z0
-	VMOVUPD      Z0, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z15, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z16, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z18, Z17, Z0
-	VMOVUPD      Z0, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole3done
-
-whole3done:
-	VZEROUPPER
-	RET
-
-ragged4:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
-	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
-	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
-	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    aCol+88(FP), R10
-	SHLQ    $0x03, R10
-	MOVQ    depth+120(FP), R11
-	XORQ    R12, R12
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-	VXORPD  Z12, Z12, Z12
-	VXORPD  Z13, Z13, Z13
-	VXORPD  Z14, Z14, Z14
-	VXORPD  Z15, Z15, Z15
-	VXORPD  Z16, Z16, Z16
-	VXORPD  Z17, Z17, Z17
-	VXORPD  Z18, Z18, Z18
-	VXORPD  Z19, Z19, Z19
-	VXORPD  Z20, Z20, Z20
-	VXORPD  Z21, Z21, Z21
-	VXORPD  Z22, Z22, Z22
-	VXORPD  Z23, Z23, Z23
-	MOVQ    cols+112(FP), R13
-	ANDQ    $0x07, R13
-	MOVQ    $-1, R14
-	BZHIQ   R13, R14, R14
-	KMOVQ   R14, K1
-
-ragged4loop:
-	VMOVUPD      (AX), Z24
-	VMOVUPD      64(AX), Z25
-	VMOVUPD      128(AX), Z26
-	VMOVUPD.Z    192(AX), K1, Z27
-	VBROADCASTSD (DX)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z0
-	VFMADD231PD  Z28, Z25, Z1
-	VFMADD231PD  Z28, Z26, Z2
-	VFMADD231PD  Z28, Z27, Z3
-	VBROADCASTSD (BX)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z4
-	VFMADD231PD  Z28, Z25, Z5
-	VFMADD231PD  Z28, Z26, Z6
-	VFMADD231PD  Z28, Z27, Z7
-	VBROADCASTSD (SI)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z8
-	VFMADD231PD  Z28, Z25, Z9
-	VFMADD231PD  Z28, Z26, Z10
-	VFMADD231PD  Z28, Z27, Z11
-	VBROADCASTSD (DI)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z12
-	VFMADD231PD  Z28, Z25, Z13
-	VFMADD231PD  Z28, Z26, Z14
-	VFMADD231PD  Z28, Z27, Z15
-	VBROADCASTSD (R8)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z16
-	VFMADD231PD  Z28, Z25, Z17
-	VFMADD231PD  Z28, Z26, Z18
-	VFMADD231PD  Z28, Z27, Z19
-	VBROADCASTSD (CX)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z20
-	VFMADD231PD  Z28, Z25, Z21
-	VFMADD231PD  Z28, Z26, Z22
-	VFMADD231PD  Z28, Z27, Z23
-	ADDQ         R10, R12
-	ADDQ         R9, AX
-	DECQ         R11
-	JNE          ragged4loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z24
-	MOVQ         cols+112(FP), BX
-	ANDQ         $0x07, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVUPD      (AX), Z25
-	VFMADD231PD  Z24, Z0, Z25
-	VMOVUPD      Z25, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z1, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z2, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD.Z    192(AX), K1, Z0
-	VFMADD231PD  Z24, Z3, Z0
-	VMOVUPD      Z0, K1, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z4, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z5, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z6, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD.Z    192(AX), K1, Z0
-	VFMADD231PD  Z24, Z7, Z0
-	VMOVUPD      Z0, K1, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z8, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z9, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z10, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD.Z    192(AX), K1, Z0
-	VFMADD231PD  Z24, Z11, Z0
-	VMOVUPD      Z0, K1, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z12, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z13, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z14, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD.Z    192(AX), K1, Z0
-	VFMADD231PD  Z24, Z15, Z0
-	VMOVUPD      Z0, K1, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z16, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z17, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z18, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD.Z    192(AX), K1, Z0
-	VFMADD231PD  Z24, Z19, Z0
-	VMOVUPD      Z0, K1, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z20, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z21, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z22, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD.Z    192(AX), K1, Z0
-	VFMADD231PD  Z24, Z23, Z0
-	VMOVUPD      Z0, K1, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged4done
-
-ragged4done:
-	VZEROUPPER
-	RET
-
-whole4:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), SI
-	CMPQ    AX, $0x02
-	CMOVQLE BX, SI
-	LEAQ    (SI)(CX*1), DI
-	CMPQ    AX, $0x03
-	CMOVQLE SI, DI
-	LEAQ    (DI)(CX*1), R8
-	CMPQ    AX, $0x04
-	CMOVQLE DI, R8
-	LEAQ    (R8)(CX*1), CX
-	CMPQ    AX, $0x05
-	CMOVQLE R8, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), R9
-	SHLQ    $0x03, R9
-	MOVQ    aCol+88(FP), R10
-	SHLQ    $0x03, R10
-	MOVQ    depth+120(FP), R11
-	XORQ    R12, R12
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-	VXORPD  Z12, Z12, Z12
-	VXORPD  Z13, Z13, Z13
-	VXORPD  Z14, Z14, Z14
-	VXORPD  Z15, Z15, Z15
-	VXORPD  Z16, Z16, Z16
-	VXORPD  Z17, Z17, Z17
-	VXORPD  Z18, Z18, Z18
-	VXORPD  Z19, Z19, Z19
-	VXORPD  Z20, Z20, Z20
-	VXORPD  Z21, Z21, Z21
-	VXORPD  Z22, Z22, Z22
-	VXORPD  Z23, Z23, Z23
-
-whole4loop:
-	VMOVUPD      (AX), Z24
-	VMOVUPD      64(AX), Z25
-	VMOVUPD      128(AX), Z26
-	VMOVUPD      192(AX), Z27
-	VBROADCASTSD (DX)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z0
-	VFMADD231PD  Z28, Z25, Z1
-	VFMADD231PD  Z28, Z26, Z2
-	VFMADD231PD  Z28, Z27, Z3
-	VBROADCASTSD (BX)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z4
-	VFMADD231PD  Z28, Z25, Z5
-	VFMADD231PD  Z28, Z26, Z6
-	VFMADD231PD  Z28, Z27, Z7
-	VBROADCASTSD (SI)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z8
-	VFMADD231PD  Z28, Z25, Z9
-	VFMADD231PD  Z28, Z26, Z10
-	VFMADD231PD  Z28, Z27, Z11
-	VBROADCASTSD (DI)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z12
-	VFMADD231PD  Z28, Z25, Z13
-	VFMADD231PD  Z28, Z26, Z14
-	VFMADD231PD  Z28, Z27, Z15
-	VBROADCASTSD (R8)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z16
-	VFMADD231PD  Z28, Z25, Z17
-	VFMADD231PD  Z28, Z26, Z18
-	VFMADD231PD  Z28, Z27, Z19
-	VBROADCASTSD (CX)(R12*1), Z28
-	VFMADD231PD  Z28, Z24, Z20
-	VFMADD231PD  Z28, Z25, Z21
-	VFMADD231PD  Z28, Z26, Z22
-	VFMADD231PD  Z28, Z27, Z23
-	ADDQ         R10, R12
-	ADDQ         R9, AX
-	DECQ         R11
-	JNE          whole4loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z24
-	VMOVUPD      (AX), Z25
-	VFMADD231PD  Z24, Z0, Z25
-	VMOVUPD      Z25, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z1, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z2, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD      192(AX), Z0
-	VFMADD231PD  Z24, Z3, Z0
-	VMOVUPD      Z0, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z4, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z5, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z6, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD      192(AX), Z0
-	VFMADD231PD  Z24, Z7, Z0
-	VMOVUPD      Z0, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z8, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z9, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z10, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD      192(AX), Z0
-	VFMADD231PD  Z24, Z11, Z0
-	VMOVUPD      Z0, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z12, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z13, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z14, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD      192(AX), Z0
-	VFMADD231PD  Z24, Z15, Z0
-	VMOVUPD      Z0, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z16, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z17, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z18, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD      192(AX), Z0
-	VFMADD231PD  Z24, Z19, Z0
-	VMOVUPD      Z0, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z20, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z21, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z22, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD      192(AX), Z0
-	VFMADD231PD  Z24, Z23, Z0
-	VMOVUPD      Z0, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole4done
-
-whole4done:
-	VZEROUPPER
-	RET
-
-// func complexTileAVX512(c []float64, a []float64, b []float64, cRow int, aRow int, aCol int, bRow int, rows int, cols int, depth int, alpha float64, even float64, odd float64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·complexTileAVX512(SB), NOSPLIT, $0-152
-	MOVQ cols+112(FP), AX
-	CMPQ AX, $0x08
-	JLT  ragged1
-	JEQ  whole1
-	CMPQ AX, $0x10
-	JLT  ragged2
-	JEQ  whole2
-	CMPQ AX, $0x18
-	JLT  ragged3
-	JEQ  whole3
-	CMPQ AX, $0x20
-	JLT  ragged4
-	JEQ  whole4
-
-ragged1:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    aCol+88(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    depth+120(FP), R8
-	XORQ    R9, R9
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	MOVQ    cols+112(FP), R10
-	ANDQ    $0x07, R10
-	MOVQ    $-1, R11
-	BZHIQ   R10, R11, R11
-	KMOVQ   R11, K1
-
-ragged1loop:
-	VMOVUPD.Z    (AX), K1, Z6
-	VBROADCASTSD (DX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z0
-	VBROADCASTSD 8(DX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z1
-	VBROADCASTSD (BX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z2
-	VBROADCASTSD 8(BX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z3
-	VBROADCASTSD (CX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z4
-	VBROADCASTSD 8(CX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z5
-	ADDQ         DI, R9
-	ADDQ         SI, AX
-	DECQ         R8
-	JNE          ragged1loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z6
-	VBROADCASTSD even+136(FP), Z7
-	VBROADCASTSD odd+144(FP), Z8
-	VUNPCKLPD    Z8, Z7, Z7
-	MOVQ         cols+112(FP), BX
-	ANDQ         $0x07, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVUPD.Z    (AX), K1, Z8
-	VFMADD231PD  Z6, Z0, Z8
-	VPERMILPD    $0x55, Z1, Z0
-	VFMADD231PD  Z7, Z0, Z8
-	VMOVUPD      Z8, K1, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-	VMOVUPD.Z    (AX), K1, Z0
-	VFMADD231PD  Z6, Z2, Z0
-	VPERMILPD    $0x55, Z3, Z2
-	VFMADD231PD  Z7, Z2, Z0
-	VMOVUPD      Z0, K1, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-	VMOVUPD.Z    (AX), K1, Z0
-	VFMADD231PD  Z6, Z4, Z0
-	VPERMILPD    $0x55, Z5, Z4
-	VFMADD231PD  Z7, Z4, Z0
-	VMOVUPD      Z0, K1, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged1done
-
-ragged1done:
-	VZEROUPPER
-	RET
-
-whole1:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    aCol+88(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    depth+120(FP), R8
-	XORQ    R9, R9
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-
-whole1loop:
-	VMOVUPD      (AX), Z6
-	VBROADCASTSD (DX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z0
-	VBROADCASTSD 8(DX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z1
-	VBROADCASTSD (BX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z2
-	VBROADCASTSD 8(BX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z3
-	VBROADCASTSD (CX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z4
-	VBROADCASTSD 8(CX)(R9*1), Z7
-	VFMADD231PD  Z7, Z6, Z5
-	ADDQ         DI, R9
-	ADDQ         SI, AX
-	DECQ         R8
-	JNE          whole1loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z6
-	VBROADCASTSD even+136(FP), Z7
-	VBROADCASTSD odd+144(FP), Z8
-	VUNPCKLPD    Z8, Z7, Z7
-	VMOVUPD      (AX), Z8
-	VFMADD231PD  Z6, Z0, Z8
-	VPERMILPD    $0x55, Z1, Z0
-	VFMADD231PD  Z7, Z0, Z8
-	VMOVUPD      Z8, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole1done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z6, Z2, Z0
-	VPERMILPD    $0x55, Z3, Z2
-	VFMADD231PD  Z7, Z2, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole1done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z6, Z4, Z0
-	VPERMILPD    $0x55, Z5, Z4
-	VFMADD231PD  Z7, Z4, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole1done
-
-whole1done:
-	VZEROUPPER
-	RET
-
-ragged2:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    aCol+88(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    depth+120(FP), R8
-	XORQ    R9, R9
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-	MOVQ    cols+112(FP), R10
-	ANDQ    $0x07, R10
-	MOVQ    $-1, R11
-	BZHIQ   R10, R11, R11
-	KMOVQ   R11, K1
-
-ragged2loop:
-	VMOVUPD      (AX), Z12
-	VMOVUPD.Z    64(AX), K1, Z13
-	VBROADCASTSD (DX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z0
-	VFMADD231PD  Z14, Z13, Z1
-	VBROADCASTSD 8(DX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z2
-	VFMADD231PD  Z14, Z13, Z3
-	VBROADCASTSD (BX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z4
-	VFMADD231PD  Z14, Z13, Z5
-	VBROADCASTSD 8(BX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z6
-	VFMADD231PD  Z14, Z13, Z7
-	VBROADCASTSD (CX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z8
-	VFMADD231PD  Z14, Z13, Z9
-	VBROADCASTSD 8(CX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z10
-	VFMADD231PD  Z14, Z13, Z11
-	ADDQ         DI, R9
-	ADDQ         SI, AX
-	DECQ         R8
-	JNE          ragged2loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z12
-	VBROADCASTSD even+136(FP), Z13
-	VBROADCASTSD odd+144(FP), Z14
-	VUNPCKLPD    Z14, Z13, Z13
-	MOVQ         cols+112(FP), BX
-	ANDQ         $0x07, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVUPD      (AX), Z14
-	VFMADD231PD  Z12, Z0, Z14
-	VPERMILPD    $0x55, Z2, Z0
-	VFMADD231PD  Z13, Z0, Z14
-	VMOVUPD      Z14, (AX)
-	VMOVUPD.Z    64(AX), K1, Z0
-	VFMADD231PD  Z12, Z1, Z0
-	VPERMILPD    $0x55, Z3, Z1
-	VFMADD231PD  Z13, Z1, Z0
-	VMOVUPD      Z0, K1, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z4, Z0
-	VPERMILPD    $0x55, Z6, Z4
-	VFMADD231PD  Z13, Z4, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD.Z    64(AX), K1, Z0
-	VFMADD231PD  Z12, Z5, Z0
-	VPERMILPD    $0x55, Z7, Z5
-	VFMADD231PD  Z13, Z5, Z0
-	VMOVUPD      Z0, K1, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z8, Z0
-	VPERMILPD    $0x55, Z10, Z8
-	VFMADD231PD  Z13, Z8, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD.Z    64(AX), K1, Z0
-	VFMADD231PD  Z12, Z9, Z0
-	VPERMILPD    $0x55, Z11, Z9
-	VFMADD231PD  Z13, Z9, Z0
-	VMOVUPD      Z0, K1, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged2done
-
-ragged2done:
-	VZEROUPPER
-	RET
-
-whole2:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    aCol+88(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    depth+120(FP), R8
-	XORQ    R9, R9
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-
-whole2loop:
-	VMOVUPD      (AX), Z12
-	VMOVUPD      64(AX), Z13
-	VBROADCASTSD (DX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z0
-	VFMADD231PD  Z14, Z13, Z1
-	VBROADCASTSD 8(DX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z2
-	VFMADD231PD  Z14, Z13, Z3
-	VBROADCASTSD (BX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z4
-	VFMADD231PD  Z14, Z13, Z5
-	VBROADCASTSD 8(BX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z6
-	VFMADD231PD  Z14, Z13, Z7
-	VBROADCASTSD (CX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z8
-	VFMADD231PD  Z14, Z13, Z9
-	VBROADCASTSD 8(CX)(R9*1), Z14
-	VFMADD231PD  Z14, Z12, Z10
-	VFMADD231PD  Z14, Z13, Z11
-	ADDQ         DI, R9
-	ADDQ         SI, AX
-	DECQ         R8
-	JNE          whole2loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z12
-	VBROADCASTSD even+136(FP), Z13
-	VBROADCASTSD odd+144(FP), Z14
-	VUNPCKLPD    Z14, Z13, Z13
-	VMOVUPD      (AX), Z14
-	VFMADD231PD  Z12, Z0, Z14
-	VPERMILPD    $0x55, Z2, Z0
-	VFMADD231PD  Z13, Z0, Z14
-	VMOVUPD      Z14, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z12, Z1, Z0
-	VPERMILPD    $0x55, Z3, Z1
-	VFMADD231PD  Z13, Z1, Z0
-	VMOVUPD      Z0, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z4, Z0
-	VPERMILPD    $0x55, Z6, Z4
-	VFMADD231PD  Z13, Z4, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z12, Z5, Z0
-	VPERMILPD    $0x55, Z7, Z5
-	VFMADD231PD  Z13, Z5, Z0
-	VMOVUPD      Z0, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole2done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z12, Z8, Z0
-	VPERMILPD    $0x55, Z10, Z8
-	VFMADD231PD  Z13, Z8, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z12, Z9, Z0
-	VPERMILPD    $0x55, Z11, Z9
-	VFMADD231PD  Z13, Z9, Z0
-	VMOVUPD      Z0, 64(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole2done
-
-whole2done:
-	VZEROUPPER
-	RET
-
-ragged3:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    aCol+88(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    depth+120(FP), R8
-	XORQ    R9, R9
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-	VXORPD  Z12, Z12, Z12
-	VXORPD  Z13, Z13, Z13
-	VXORPD  Z14, Z14, Z14
-	VXORPD  Z15, Z15, Z15
-	VXORPD  Z16, Z16, Z16
-	VXORPD  Z17, Z17, Z17
-	MOVQ    cols+112(FP), R10
-	ANDQ    $0x07, R10
-	MOVQ    $-1, R11
-	BZHIQ   R10, R11, R11
-	KMOVQ   R11, K1
-
-ragged3loop:
-	VMOVUPD      (AX), Z18
-	VMOVUPD      64(AX), Z19
-	VMOVUPD.Z    128(AX), K1, Z20
-	VBROADCASTSD (DX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z0
-	VFMADD231PD  Z21, Z19, Z1
-	VFMADD231PD  Z21, Z20, Z2
-	VBROADCASTSD 8(DX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z3
-	VFMADD231PD  Z21, Z19, Z4
-	VFMADD231PD  Z21, Z20, Z5
-	VBROADCASTSD (BX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z6
-	VFMADD231PD  Z21, Z19, Z7
-	VFMADD231PD  Z21, Z20, Z8
-	VBROADCASTSD 8(BX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z9
-	VFMADD231PD  Z21, Z19, Z10
-	VFMADD231PD  Z21, Z20, Z11
-	VBROADCASTSD (CX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z12
-	VFMADD231PD  Z21, Z19, Z13
-	VFMADD231PD  Z21, Z20, Z14
-	VBROADCASTSD 8(CX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z15
-	VFMADD231PD  Z21, Z19, Z16
-	VFMADD231PD  Z21, Z20, Z17
-	ADDQ         DI, R9
-	ADDQ         SI, AX
-	DECQ         R8
-	JNE          ragged3loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z18
-	VBROADCASTSD even+136(FP), Z19
-	VBROADCASTSD odd+144(FP), Z20
-	VUNPCKLPD    Z20, Z19, Z19
-	MOVQ         cols+112(FP), BX
-	ANDQ         $0x07, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVUPD      (AX), Z20
-	VFMADD231PD  Z18, Z0, Z20
-	VPERMILPD    $0x55, Z3, Z0
-	VFMADD231PD  Z19, Z0, Z20
-	VMOVUPD      Z20, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z1, Z0
-	VPERMILPD    $0x55, Z4, Z1
-	VFMADD231PD  Z19, Z1, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD.Z    128(AX), K1, Z0
-	VFMADD231PD  Z18, Z2, Z0
-	VPERMILPD    $0x55, Z5, Z2
-	VFMADD231PD  Z19, Z2, Z0
-	VMOVUPD      Z0, K1, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z6, Z0
-	VPERMILPD    $0x55, Z9, Z6
-	VFMADD231PD  Z19, Z6, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z7, Z0
-	VPERMILPD    $0x55, Z10, Z7
-	VFMADD231PD  Z19, Z7, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD.Z    128(AX), K1, Z0
-	VFMADD231PD  Z18, Z8, Z0
-	VPERMILPD    $0x55, Z11, Z8
-	VFMADD231PD  Z19, Z8, Z0
-	VMOVUPD      Z0, K1, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z12, Z0
-	VPERMILPD    $0x55, Z15, Z12
-	VFMADD231PD  Z19, Z12, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z13, Z0
-	VPERMILPD    $0x55, Z16, Z13
-	VFMADD231PD  Z19, Z13, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD.Z    128(AX), K1, Z0
-	VFMADD231PD  Z18, Z14, Z0
-	VPERMILPD    $0x55, Z17, Z14
-	VFMADD231PD  Z19, Z14, Z0
-	VMOVUPD      Z0, K1, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged3done
-
-ragged3done:
-	VZEROUPPER
-	RET
-
-whole3:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    aCol+88(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    depth+120(FP), R8
-	XORQ    R9, R9
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-	VXORPD  Z12, Z12, Z12
-	VXORPD  Z13, Z13, Z13
-	VXORPD  Z14, Z14, Z14
-	VXORPD  Z15, Z15, Z15
-	VXORPD  Z16, Z16, Z16
-	VXORPD  Z17, Z17, Z17
-
-whole3loop:
-	VMOVUPD      (AX), Z18
-	VMOVUPD      64(AX), Z19
-	VMOVUPD      128(AX), Z20
-	VBROADCASTSD (DX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z0
-	VFMADD231PD  Z21, Z19, Z1
-	VFMADD231PD  Z21, Z20, Z2
-	VBROADCASTSD 8(DX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z3
-	VFMADD231PD  Z21, Z19, Z4
-	VFMADD231PD  Z21, Z20, Z5
-	VBROADCASTSD (BX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z6
-	VFMADD231PD  Z21, Z19, Z7
-	VFMADD231PD  Z21, Z20, Z8
-	VBROADCASTSD 8(BX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z9
-	VFMADD231PD  Z21, Z19, Z10
-	VFMADD231PD  Z21, Z20, Z11
-	VBROADCASTSD (CX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z12
-	VFMADD231PD  Z21, Z19, Z13
-	VFMADD231PD  Z21, Z20, Z14
-	VBROADCASTSD 8(CX)(R9*1), Z21
-	VFMADD231PD  Z21, Z18, Z15
-	VFMADD231PD  Z21, Z19, Z16
-	VFMADD231PD  Z21, Z20, Z17
-	ADDQ         DI, R9
-	ADDQ         SI, AX
-	DECQ         R8
-	JNE          whole3loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z18
-	VBROADCASTSD even+136(FP), Z19
-	VBROADCASTSD odd+144(FP), Z20
-	VUNPCKLPD    Z20, Z19, Z19
-	VMOVUPD      (AX), Z20
-	VFMADD231PD  Z18, Z0, Z20
-	VPERMILPD    $0x55, Z3, Z0
-	VFMADD231PD  Z19, Z0, Z20
-	VMOVUPD      Z20, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z1, Z0
-	VPERMILPD    $0x55, Z4, Z1
-	VFMADD231PD  Z19, Z1, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z18, Z2, Z0
-	VPERMILPD    $0x55, Z5, Z2
-	VFMADD231PD  Z19, Z2, Z0
-	VMOVUPD      Z0, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z6, Z0
-	VPERMILPD    $0x55, Z9, Z6
-	VFMADD231PD  Z19, Z6, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z7, Z0
-	VPERMILPD    $0x55, Z10, Z7
-	VFMADD231PD  Z19, Z7, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z18, Z8, Z0
-	VPERMILPD    $0x55, Z11, Z8
-	VFMADD231PD  Z19, Z8, Z0
-	VMOVUPD      Z0, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole3done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z18, Z12, Z0
-	VPERMILPD    $0x55, Z15, Z12
-	VFMADD231PD  Z19, Z12, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z18, Z13, Z0
-	VPERMILPD    $0x55, Z16, Z13
-	VFMADD231PD  Z19, Z13, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z18, Z14, Z0
-	VPERMILPD    $0x55, Z17, Z14
-	VFMADD231PD  Z19, Z14, Z0
-	VMOVUPD      Z0, 128(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole3done
-
-whole3done:
-	VZEROUPPER
-	RET
-
-ragged4:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    aCol+88(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    depth+120(FP), R8
-	XORQ    R9, R9
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-	VXORPD  Z12, Z12, Z12
-	VXORPD  Z13, Z13, Z13
-	VXORPD  Z14, Z14, Z14
-	VXORPD  Z15, Z15, Z15
-	VXORPD  Z16, Z16, Z16
-	VXORPD  Z17, Z17, Z17
-	VXORPD  Z18, Z18, Z18
-	VXORPD  Z19, Z19, Z19
-	VXORPD  Z20, Z20, Z20
-	VXORPD  Z21, Z21, Z21
-	VXORPD  Z22, Z22, Z22
-	VXORPD  Z23, Z23, Z23
-	MOVQ    cols+112(FP), R10
-	ANDQ    $0x07, R10
-	MOVQ    $-1, R11
-	BZHIQ   R10, R11, R11
-	KMOVQ   R11, K1
-
-ragged4loop:
-	VMOVUPD      (AX), Z24
-	VMOVUPD      64(AX), Z25
-	VMOVUPD      128(AX), Z26
-	VMOVUPD.Z    192(AX), K1, Z27
-	VBROADCASTSD (DX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z0
-	VFMADD231PD  Z28, Z25, Z1
-	VFMADD231PD  Z28, Z26, Z2
-	VFMADD231PD  Z28, Z27, Z3
-	VBROADCASTSD 8(DX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z4
-	VFMADD231PD  Z28, Z25, Z5
-	VFMADD231PD  Z28, Z26, Z6
-	VFMADD231PD  Z28, Z27, Z7
-	VBROADCASTSD (BX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z8
-	VFMADD231PD  Z28, Z25, Z9
-	VFMADD231PD  Z28, Z26, Z10
-	VFMADD231PD  Z28, Z27, Z11
-	VBROADCASTSD 8(BX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z12
-	VFMADD231PD  Z28, Z25, Z13
-	VFMADD231PD  Z28, Z26, Z14
-	VFMADD231PD  Z28, Z27, Z15
-	VBROADCASTSD (CX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z16
-	VFMADD231PD  Z28, Z25, Z17
-	VFMADD231PD  Z28, Z26, Z18
-	VFMADD231PD  Z28, Z27, Z19
-	VBROADCASTSD 8(CX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z20
-	VFMADD231PD  Z28, Z25, Z21
-	VFMADD231PD  Z28, Z26, Z22
-	VFMADD231PD  Z28, Z27, Z23
-	ADDQ         DI, R9
-	ADDQ         SI, AX
-	DECQ         R8
-	JNE          ragged4loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z24
-	VBROADCASTSD even+136(FP), Z25
-	VBROADCASTSD odd+144(FP), Z26
-	VUNPCKLPD    Z26, Z25, Z25
-	MOVQ         cols+112(FP), BX
-	ANDQ         $0x07, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVUPD      (AX), Z26
-	VFMADD231PD  Z24, Z0, Z26
-	VPERMILPD    $0x55, Z4, Z0
-	VFMADD231PD  Z25, Z0, Z26
-	VMOVUPD      Z26, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z1, Z0
-	VPERMILPD    $0x55, Z5, Z1
-	VFMADD231PD  Z25, Z1, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z2, Z0
-	VPERMILPD    $0x55, Z6, Z2
-	VFMADD231PD  Z25, Z2, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD.Z    192(AX), K1, Z0
-	VFMADD231PD  Z24, Z3, Z0
-	VPERMILPD    $0x55, Z7, Z3
-	VFMADD231PD  Z25, Z3, Z0
-	VMOVUPD      Z0, K1, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z8, Z0
-	VPERMILPD    $0x55, Z12, Z8
-	VFMADD231PD  Z25, Z8, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z9, Z0
-	VPERMILPD    $0x55, Z13, Z9
-	VFMADD231PD  Z25, Z9, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z10, Z0
-	VPERMILPD    $0x55, Z14, Z10
-	VFMADD231PD  Z25, Z10, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD.Z    192(AX), K1, Z0
-	VFMADD231PD  Z24, Z11, Z0
-	VPERMILPD    $0x55, Z15, Z11
-	VFMADD231PD  Z25, Z11, Z0
-	VMOVUPD      Z0, K1, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z16, Z0
-	VPERMILPD    $0x55, Z20, Z16
-	VFMADD231PD  Z25, Z16, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z17, Z0
-	VPERMILPD    $0x55, Z21, Z17
-	VFMADD231PD  Z25, Z17, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z18, Z0
-	VPERMILPD    $0x55, Z22, Z18
-	VFMADD231PD  Z25, Z18, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD.Z    192(AX), K1, Z0
-	VFMADD231PD  Z24, Z19, Z0
-	VPERMILPD    $0x55, Z23, Z19
-	VFMADD231PD  Z25, Z19, Z0
-	VMOVUPD      Z0, K1, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          ragged4done
-
-ragged4done:
-	VZEROUPPER
-	RET
-
-whole4:
-	MOVQ    rows+104(FP), AX
-	MOVQ    aRow+80(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    a_base+24(FP), DX
-	LEAQ    (DX)(CX*1), BX
-	CMPQ    AX, $0x01
-	CMOVQLE DX, BX
-	LEAQ    (BX)(CX*1), CX
-	CMPQ    AX, $0x02
-	CMOVQLE BX, CX
-	MOVQ    b_base+48(FP), AX
-	MOVQ    bRow+96(FP), SI
-	SHLQ    $0x03, SI
-	MOVQ    aCol+88(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    depth+120(FP), R8
-	XORQ    R9, R9
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	VXORPD  Z11, Z11, Z11
-	VXORPD  Z12, Z12, Z12
-	VXORPD  Z13, Z13, Z13
-	VXORPD  Z14, Z14, Z14
-	VXORPD  Z15, Z15, Z15
-	VXORPD  Z16, Z16, Z16
-	VXORPD  Z17, Z17, Z17
-	VXORPD  Z18, Z18, Z18
-	VXORPD  Z19, Z19, Z19
-	VXORPD  Z20, Z20, Z20
-	VXORPD  Z21, Z21, Z21
-	VXORPD  Z22, Z22, Z22
-	VXORPD  Z23, Z23, Z23
-
-whole4loop:
-	VMOVUPD      (AX), Z24
-	VMOVUPD      64(AX), Z25
-	VMOVUPD      128(AX), Z26
-	VMOVUPD      192(AX), Z27
-	VBROADCASTSD (DX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z0
-	VFMADD231PD  Z28, Z25, Z1
-	VFMADD231PD  Z28, Z26, Z2
-	VFMADD231PD  Z28, Z27, Z3
-	VBROADCASTSD 8(DX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z4
-	VFMADD231PD  Z28, Z25, Z5
-	VFMADD231PD  Z28, Z26, Z6
-	VFMADD231PD  Z28, Z27, Z7
-	VBROADCASTSD (BX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z8
-	VFMADD231PD  Z28, Z25, Z9
-	VFMADD231PD  Z28, Z26, Z10
-	VFMADD231PD  Z28, Z27, Z11
-	VBROADCASTSD 8(BX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z12
-	VFMADD231PD  Z28, Z25, Z13
-	VFMADD231PD  Z28, Z26, Z14
-	VFMADD231PD  Z28, Z27, Z15
-	VBROADCASTSD (CX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z16
-	VFMADD231PD  Z28, Z25, Z17
-	VFMADD231PD  Z28, Z26, Z18
-	VFMADD231PD  Z28, Z27, Z19
-	VBROADCASTSD 8(CX)(R9*1), Z28
-	VFMADD231PD  Z28, Z24, Z20
-	VFMADD231PD  Z28, Z25, Z21
-	VFMADD231PD  Z28, Z26, Z22
-	VFMADD231PD  Z28, Z27, Z23
-	ADDQ         DI, R9
-	ADDQ         SI, AX
-	DECQ         R8
-	JNE          whole4loop
-	MOVQ         c_base+0(FP), AX
-	MOVQ         cRow+72(FP), CX
-	SHLQ         $0x03, CX
-	MOVQ         rows+104(FP), DX
-	VBROADCASTSD alpha+128(FP), Z24
-	VBROADCASTSD even+136(FP), Z25
-	VBROADCASTSD odd+144(FP), Z26
-	VUNPCKLPD    Z26, Z25, Z25
-	VMOVUPD      (AX), Z26
-	VFMADD231PD  Z24, Z0, Z26
-	VPERMILPD    $0x55, Z4, Z0
-	VFMADD231PD  Z25, Z0, Z26
-	VMOVUPD      Z26, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z1, Z0
-	VPERMILPD    $0x55, Z5, Z1
-	VFMADD231PD  Z25, Z1, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z2, Z0
-	VPERMILPD    $0x55, Z6, Z2
-	VFMADD231PD  Z25, Z2, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD      192(AX), Z0
-	VFMADD231PD  Z24, Z3, Z0
-	VPERMILPD    $0x55, Z7, Z3
-	VFMADD231PD  Z25, Z3, Z0
-	VMOVUPD      Z0, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z8, Z0
-	VPERMILPD    $0x55, Z12, Z8
-	VFMADD231PD  Z25, Z8, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z9, Z0
-	VPERMILPD    $0x55, Z13, Z9
-	VFMADD231PD  Z25, Z9, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z10, Z0
-	VPERMILPD    $0x55, Z14, Z10
-	VFMADD231PD  Z25, Z10, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD      192(AX), Z0
-	VFMADD231PD  Z24, Z11, Z0
-	VPERMILPD    $0x55, Z15, Z11
-	VFMADD231PD  Z25, Z11, Z0
-	VMOVUPD      Z0, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole4done
-	VMOVUPD      (AX), Z0
-	VFMADD231PD  Z24, Z16, Z0
-	VPERMILPD    $0x55, Z20, Z16
-	VFMADD231PD  Z25, Z16, Z0
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      64(AX), Z0
-	VFMADD231PD  Z24, Z17, Z0
-	VPERMILPD    $0x55, Z21, Z17
-	VFMADD231PD  Z25, Z17, Z0
-	VMOVUPD      Z0, 64(AX)
-	VMOVUPD      128(AX), Z0
-	VFMADD231PD  Z24, Z18, Z0
-	VPERMILPD    $0x55, Z22, Z18
-	VFMADD231PD  Z25, Z18, Z0
-	VMOVUPD      Z0, 128(AX)
-	VMOVUPD      192(AX), Z0
-	VFMADD231PD  Z24, Z19, Z0
-	VPERMILPD    $0x55, Z23, Z19
-	VFMADD231PD  Z25, Z19, Z0
-	VMOVUPD      Z0, 192(AX)
-	ADDQ         CX, AX
-	DECQ         DX
-	JEQ          whole4done
-
-whole4done:
-	VZEROUPPER
-	RET
-
-// func dotAVX512(sums *[4]float64, x []float64, y []float64)
-// Requires: AVX, AVX512DQ, AVX512F, FMA3
-TEXT ·dotAVX512(SB), NOSPLIT, $0-56
-	MOVQ   x_base+8(FP), AX
-	MOVQ   y_base+32(FP), CX
-	MOVQ   x_len+16(FP), DX
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-
-by32:
-	CMPQ        DX, $0x20
-	JLT         by32done
-	VMOVUPD     (AX), Z8
-	VMOVUPD     (CX), Z9
-	VFMADD231PD Z8, Z9, Z0
-	VPERMILPD   $0x55, Z9, Z9
-	VFMADD231PD Z8, Z9, Z1
-	VMOVUPD     64(AX), Z8
-	VMOVUPD     64(CX), Z9
-	VFMADD231PD Z8, Z9, Z2
-	VPERMILPD   $0x55, Z9, Z9
-	VFMADD231PD Z8, Z9, Z3
-	VMOVUPD     128(AX), Z8
-	VMOVUPD     128(CX), Z9
-	VFMADD231PD Z8, Z9, Z4
-	VPERMILPD   $0x55, Z9, Z9
-	VFMADD231PD Z8, Z9, Z5
-	VMOVUPD     192(AX), Z8
-	VMOVUPD     192(CX), Z9
-	VFMADD231PD Z8, Z9, Z6
-	VPERMILPD   $0x55, Z9, Z9
-	VFMADD231PD Z8, Z9, Z7
-	ADDQ        $0x00000100, AX
-	ADDQ        $0x00000100, CX
-	SUBQ        $0x20, DX
-	JMP         by32
-
-by32done:
 by8:
-	CMPQ        DX, $0x08
-	JLT         by8done
-	VMOVUPD     (AX), Z8
-	VMOVUPD     (CX), Z9
-	VFMADD231PD Z8, Z9, Z0
-	VPERMILPD   $0x55, Z9, Z9
-	VFMADD231PD Z8, Z9, Z1
+	VMOVUPD     (AX), Y2
+	VMOVDDUP    Y2, Y1
+	VPERMILPD   $0x0f, Y2, Y2
+	VMULPD      Y0, Y2, Y2
+	VMOVUPD     (CX), Y3
+	VMULPD      Y3, Y1, Y1
+	VPERMILPD   $0x55, Y3, Y3
+	VFMADD231PD Y3, Y2, Y1
+	VMOVUPD     Y1, (CX)
+	VMOVUPD     32(AX), Y2
+	VMOVDDUP    Y2, Y1
+	VPERMILPD   $0x0f, Y2, Y2
+	VMULPD      Y0, Y2, Y2
+	VMOVUPD     32(CX), Y3
+	VMULPD      Y3, Y1, Y1
+	VPERMILPD   $0x55, Y3, Y3
+	VFMADD231PD Y3, Y2, Y1
+	VMOVUPD     Y1, 32(CX)
 	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000040, CX
 	SUBQ        $0x08, DX
-	JMP         by8
+	CMPQ        DX, $0x08
+	JGE         by8
 
 by8done:
-	VADDPD        Z2, Z0, Z0
-	VADDPD        Z6, Z4, Z4
-	VADDPD        Z4, Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VADDPD        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X2
-	VADDPD        X2, X0, X0
-	VADDPD        Z3, Z1, Z1
-	VADDPD        Z7, Z5, Z5
-	VADDPD        Z5, Z1, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y3
-	VADDPD        Y3, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X3
-	VADDPD        X3, X1, X1
+	CMPQ DX, $0x04
+	JLT  by4done
+
+by4:
+	VMOVUPD     (AX), Y2
+	VMOVDDUP    Y2, Y1
+	VPERMILPD   $0x0f, Y2, Y2
+	VMULPD      Y0, Y2, Y2
+	VMOVUPD     (CX), Y3
+	VMULPD      Y3, Y1, Y1
+	VPERMILPD   $0x55, Y3, Y3
+	VFMADD231PD Y3, Y2, Y1
+	VMOVUPD     Y1, (CX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x04, DX
+	CMPQ        DX, $0x04
+	JGE         by4
+
+by4done:
+	CMPQ DX, $0x02
+	JLT  by2done
 
 by2:
-	CMPQ        DX, $0x02
-	JLT         by2done
 	VMOVUPD     (AX), X2
+	VMOVDDUP    X2, X1
+	VPERMILPD   $0x0f, X2, X2
+	VMULPD      X0, X2, X2
 	VMOVUPD     (CX), X3
-	VFMADD231PD X2, X3, X0
+	VMULPD      X3, X1, X1
 	VPERMILPD   $0x55, X3, X3
-	VFMADD231PD X2, X3, X1
+	VFMADD231PD X3, X2, X1
+	VMOVUPD     X1, (CX)
 	ADDQ        $0x00000010, AX
 	ADDQ        $0x00000010, CX
 	SUBQ        $0x02, DX
-	JMP         by2
-
-by2done:
-	MOVQ    sums+0(FP), AX
-	VMOVUPD X0, (AX)
-	VMOVUPD X1, 16(AX)
-	VZEROUPPER
-	RET
-
-// func realAxpyAVX512(y []float64, x []float64, p0 float64, p1 float64)
-// Requires: AVX, AVX512F, FMA3
-TEXT ·realAxpyAVX512(SB), NOSPLIT, $0-64
-	MOVQ         x_base+24(FP), AX
-	MOVQ         y_base+0(FP), CX
-	MOVQ         x_len+32(FP), DX
-	VBROADCASTSD p0+48(FP), Z0
-	VBROADCASTSD p1+56(FP), Z1
-	VUNPCKLPD    Z1, Z0, Z0
-
-by8:
-	CMPQ        DX, $0x08
-	JLT         by8done
-	VMOVUPD     (AX), Z1
-	VMOVUPD     (CX), Z2
-	VFMADD231PD Z0, Z1, Z2
-	VMOVUPD     Z2, (CX)
-	ADDQ        $0x00000040, AX
-	ADDQ        $0x00000040, CX
-	SUBQ        $0x08, DX
-	JMP         by8
-
-by8done:
-by4:
-	CMPQ        DX, $0x04
-	JLT         by4done
-	VMOVUPD     (AX), Y1
-	VMOVUPD     (CX), Y2
-	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, (CX)
-	ADDQ        $0x00000020, AX
-	ADDQ        $0x00000020, CX
-	SUBQ        $0x04, DX
-	JMP         by4
-
-by4done:
-by2:
 	CMPQ        DX, $0x02
-	JLT         by2done
-	VMOVUPD     (AX), X1
-	VMOVUPD     (CX), X2
-	VFMADD231PD X0, X1, X2
-	VMOVUPD     X2, (CX)
-	ADDQ        $0x00000010, AX
-	ADDQ        $0x00000010, CX
-	SUBQ        $0x02, DX
-	JMP         by2
+	JGE         by2
 
 by2done:
 	VZEROUPPER
 	RET
 
-// func complexAxpyAVX512(y []float64, x []float64, p0 float64, p1 float64, q0 float64, q1 float64)
-// Requires: AVX, AVX512F, FMA3
-TEXT ·complexAxpyAVX512(SB), NOSPLIT, $0-80
+// func hornerAVX2(y []float64, x []float64, coefs []float64, even float64, odd float64)
+// Requires: AVX, FMA3
+TEXT ·hornerAVX2(SB), NOSPLIT, $0-88
 	MOVQ         x_base+24(FP), AX
 	MOVQ         y_base+0(FP), CX
 	MOVQ         x_len+32(FP), DX
-	VBROADCASTSD p0+48(FP), Z0
-	VBROADCASTSD p1+56(FP), Z1
-	VUNPCKLPD    Z1, Z0, Z0
-	VBROADCASTSD q0+64(FP), Z1
-	VBROADCASTSD q1+72(FP), Z2
-	VUNPCKLPD    Z2, Z1, Z1
+	VBROADCASTSD even+72(FP), Y0
+	VBROADCASTSD odd+80(FP), Y1
+	VUNPCKLPD    Y1, Y0, Y0
+	MOVQ         coefs_base+48(FP), BX
+	CMPQ         DX, $0x10
+	JLT          by16done
 
-by8:
-	CMPQ        DX, $0x08
-	JLT         by8done
-	VMOVUPD     (AX), Z2
-	VMOVUPD     (CX), Z3
-	VFMADD231PD Z0, Z2, Z3
-	VPERMILPD   $0x55, Z2, Z2
-	VFMADD231PD Z1, Z2, Z3
-	VMOVUPD     Z3, (CX)
-	ADDQ        $0x00000040, AX
-	ADDQ        $0x00000040, CX
-	SUBQ        $0x08, DX
-	JMP         by8
+by16:
+	MOVQ           coefs_len+56(FP), SI
+	VMOVUPD        (AX), Y2
+	VMOVDDUP       Y2, Y1
+	VPERMILPD      $0x0f, Y2, Y2
+	VMULPD         Y0, Y2, Y2
+	VBROADCASTF128 -16(BX)(SI*8), Y3
+	VMOVUPD        32(AX), Y5
+	VMOVDDUP       Y5, Y4
+	VPERMILPD      $0x0f, Y5, Y5
+	VMULPD         Y0, Y5, Y5
+	VBROADCASTF128 -16(BX)(SI*8), Y6
+	VMOVUPD        64(AX), Y8
+	VMOVDDUP       Y8, Y7
+	VPERMILPD      $0x0f, Y8, Y8
+	VMULPD         Y0, Y8, Y8
+	VBROADCASTF128 -16(BX)(SI*8), Y9
+	VMOVUPD        96(AX), Y11
+	VMOVDDUP       Y11, Y10
+	VPERMILPD      $0x0f, Y11, Y11
+	VMULPD         Y0, Y11, Y11
+	VBROADCASTF128 -16(BX)(SI*8), Y12
+	SUBQ           $0x02, SI
 
-by8done:
+term1:
+	VBROADCASTF128 -16(BX)(SI*8), Y13
+	VPERMILPD      $0x55, Y3, Y14
+	VFMADD213PD    Y13, Y1, Y3
+	VFMADD231PD    Y14, Y2, Y3
+	VPERMILPD      $0x55, Y6, Y14
+	VFMADD213PD    Y13, Y4, Y6
+	VFMADD231PD    Y14, Y5, Y6
+	VPERMILPD      $0x55, Y9, Y14
+	VFMADD213PD    Y13, Y7, Y9
+	VFMADD231PD    Y14, Y8, Y9
+	VPERMILPD      $0x55, Y12, Y14
+	VFMADD213PD    Y13, Y10, Y12
+	VFMADD231PD    Y14, Y11, Y12
+	SUBQ           $0x02, SI
+	JNE            term1
+	VMOVUPD        Y3, (CX)
+	VMOVUPD        Y6, 32(CX)
+	VMOVUPD        Y9, 64(CX)
+	VMOVUPD        Y12, 96(CX)
+	ADDQ           $0x00000080, AX
+	ADDQ           $0x00000080, CX
+	SUBQ           $0x10, DX
+	CMPQ           DX, $0x10
+	JGE            by16
+
+by16done:
+	CMPQ DX, $0x04
+	JLT  by4done
+
 by4:
-	CMPQ        DX, $0x04
-	JLT         by4done
-	VMOVUPD     (AX), Y2
-	VMOVUPD     (CX), Y3
-	VFMADD231PD Y0, Y2, Y3
-	VPERMILPD   $0x55, Y2, Y2
-	VFMADD231PD Y1, Y2, Y3
-	VMOVUPD     Y3, (CX)
-	ADDQ        $0x00000020, AX
-	ADDQ        $0x00000020, CX
-	SUBQ        $0x04, DX
-	JMP         by4
+	MOVQ           coefs_len+56(FP), SI
+	VMOVUPD        (AX), Y2
+	VMOVDDUP       Y2, Y1
+	VPERMILPD      $0x0f, Y2, Y2
+	VMULPD         Y0, Y2, Y2
+	VBROADCASTF128 -16(BX)(SI*8), Y3
+	SUBQ           $0x02, SI
+
+term2:
+	VBROADCASTF128 -16(BX)(SI*8), Y4
+	VPERMILPD      $0x55, Y3, Y5
+	VFMADD213PD    Y4, Y1, Y3
+	VFMADD231PD    Y5, Y2, Y3
+	SUBQ           $0x02, SI
+	JNE            term2
+	VMOVUPD        Y3, (CX)
+	ADDQ           $0x00000020, AX
+	ADDQ           $0x00000020, CX
+	SUBQ           $0x04, DX
+	CMPQ           DX, $0x04
+	JGE            by4
 
 by4done:
+	CMPQ DX, $0x02
+	JLT  by2done
+
 by2:
-	CMPQ        DX, $0x02
-	JLT         by2done
-	VMOVUPD     (AX), X2
-	VMOVUPD     (CX), X3
-	VFMADD231PD X0, X2, X3
-	VPERMILPD   $0x55, X2, X2
-	VFMADD231PD X1, X2, X3
-	VMOVUPD     X3, (CX)
-	ADDQ        $0x00000010, AX
-	ADDQ        $0x00000010, CX
-	SUBQ        $0x02, DX
-	JMP         by2
+	MOVQ           coefs_len+56(FP), SI
+	VMOVUPD        (AX), X2
+	VMOVDDUP       X2, X1
+	VPERMILPD      $0x0f, X2, X2
+	VMULPD         X0, X2, X2
+	VBROADCASTF128 -16(BX)(SI*8), Y3
+	SUBQ           $0x02, SI
+
+term3:
+	VBROADCASTF128 -16(BX)(SI*8), Y4
+	VPERMILPD      $0x55, X3, X5
+	VFMADD213PD    X4, X1, X3
+	VFMADD231PD    X5, X2, X3
+	SUBQ           $0x02, SI
+	JNE            term3
+	VMOVUPD        X3, (CX)
+	ADDQ           $0x00000010, AX
+	ADDQ           $0x00000010, CX
+	SUBQ           $0x02, DX
+	CMPQ           DX, $0x02
+	JGE            by2
 
 by2done:
+	VZEROUPPER
+	RET
+
+DATA tanhConstants<>+0(SB)/8, $0x8000000000000000
+DATA tanhConstants<>+8(SB)/8, $0x8000000000000000
+DATA tanhConstants<>+16(SB)/8, $0x8000000000000000
+DATA tanhConstants<>+24(SB)/8, $0x8000000000000000
+DATA tanhConstants<>+32(SB)/8, $0xc085e00000000000
+DATA tanhConstants<>+40(SB)/8, $0xc085e00000000000
+DATA tanhConstants<>+48(SB)/8, $0xc085e00000000000
+DATA tanhConstants<>+56(SB)/8, $0xc085e00000000000
+DATA tanhConstants<>+64(SB)/8, $0x4338000000000000
+DATA tanhConstants<>+72(SB)/8, $0x4338000000000000
+DATA tanhConstants<>+80(SB)/8, $0x4338000000000000
+DATA tanhConstants<>+88(SB)/8, $0x4338000000000000
+DATA tanhConstants<>+96(SB)/8, $0x3ff71547652b82fe
+DATA tanhConstants<>+104(SB)/8, $0x3ff71547652b82fe
+DATA tanhConstants<>+112(SB)/8, $0x3ff71547652b82fe
+DATA tanhConstants<>+120(SB)/8, $0x3ff71547652b82fe
+DATA tanhConstants<>+128(SB)/8, $0x3fe62e42fefa39ef
+DATA tanhConstants<>+136(SB)/8, $0x3fe62e42fefa39ef
+DATA tanhConstants<>+144(SB)/8, $0x3fe62e42fefa39ef
+DATA tanhConstants<>+152(SB)/8, $0x3fe62e42fefa39ef
+DATA tanhConstants<>+160(SB)/8, $0x3c7abc9e3b39803f
+DATA tanhConstants<>+168(SB)/8, $0x3c7abc9e3b39803f
+DATA tanhConstants<>+176(SB)/8, $0x3c7abc9e3b39803f
+DATA tanhConstants<>+184(SB)/8, $0x3c7abc9e3b39803f
+DATA tanhConstants<>+192(SB)/8, $0x3ff0000000000000
+DATA tanhConstants<>+200(SB)/8, $0x3ff0000000000000
+DATA tanhConstants<>+208(SB)/8, $0x3ff0000000000000
+DATA tanhConstants<>+216(SB)/8, $0x3ff0000000000000
+DATA tanhConstants<>+224(SB)/8, $0x3de6124613a86d09
+DATA tanhConstants<>+232(SB)/8, $0x3de6124613a86d09
+DATA tanhConstants<>+240(SB)/8, $0x3de6124613a86d09
+DATA tanhConstants<>+248(SB)/8, $0x3de6124613a86d09
+DATA tanhConstants<>+256(SB)/8, $0x3e21eed8eff8d898
+DATA tanhConstants<>+264(SB)/8, $0x3e21eed8eff8d898
+DATA tanhConstants<>+272(SB)/8, $0x3e21eed8eff8d898
+DATA tanhConstants<>+280(SB)/8, $0x3e21eed8eff8d898
+DATA tanhConstants<>+288(SB)/8, $0x3e5ae64567f544e4
+DATA tanhConstants<>+296(SB)/8, $0x3e5ae64567f544e4
+DATA tanhConstants<>+304(SB)/8, $0x3e5ae64567f544e4
+DATA tanhConstants<>+312(SB)/8, $0x3e5ae64567f544e4
+DATA tanhConstants<>+320(SB)/8, $0x3e927e4fb7789f5c
+DATA tanhConstants<>+328(SB)/8, $0x3e927e4fb7789f5c
+DATA tanhConstants<>+336(SB)/8, $0x3e927e4fb7789f5c
+DATA tanhConstants<>+344(SB)/8, $0x3e927e4fb7789f5c
+DATA tanhConstants<>+352(SB)/8, $0x3ec71de3a556c734
+DATA tanhConstants<>+360(SB)/8, $0x3ec71de3a556c734
+DATA tanhConstants<>+368(SB)/8, $0x3ec71de3a556c734
+DATA tanhConstants<>+376(SB)/8, $0x3ec71de3a556c734
+DATA tanhConstants<>+384(SB)/8, $0x3efa01a01a01a01a
+DATA tanhConstants<>+392(SB)/8, $0x3efa01a01a01a01a
+DATA tanhConstants<>+400(SB)/8, $0x3efa01a01a01a01a
+DATA tanhConstants<>+408(SB)/8, $0x3efa01a01a01a01a
+DATA tanhConstants<>+416(SB)/8, $0x3f2a01a01a01a01a
+DATA tanhConstants<>+424(SB)/8, $0x3f2a01a01a01a01a
+DATA tanhConstants<>+432(SB)/8, $0x3f2a01a01a01a01a
+DATA tanhConstants<>+440(SB)/8, $0x3f2a01a01a01a01a
+DATA tanhConstants<>+448(SB)/8, $0x3f56c16c16c16c17
+DATA tanhConstants<>+456(SB)/8, $0x3f56c16c16c16c17
+DATA tanhConstants<>+464(SB)/8, $0x3f56c16c16c16c17
+DATA tanhConstants<>+472(SB)/8, $0x3f56c16c16c16c17
+DATA tanhConstants<>+480(SB)/8, $0x3f81111111111111
+DATA tanhConstants<>+488(SB)/8, $0x3f81111111111111
+DATA tanhConstants<>+496(SB)/8, $0x3f81111111111111
+DATA tanhConstants<>+504(SB)/8, $0x3f81111111111111
+DATA tanhConstants<>+512(SB)/8, $0x3fa5555555555555
+DATA tanhConstants<>+520(SB)/8, $0x3fa5555555555555
+DATA tanhConstants<>+528(SB)/8, $0x3fa5555555555555
+DATA tanhConstants<>+536(SB)/8, $0x3fa5555555555555
+DATA tanhConstants<>+544(SB)/8, $0x3fc5555555555555
+DATA tanhConstants<>+552(SB)/8, $0x3fc5555555555555
+DATA tanhConstants<>+560(SB)/8, $0x3fc5555555555555
+DATA tanhConstants<>+568(SB)/8, $0x3fc5555555555555
+DATA tanhConstants<>+576(SB)/8, $0x3fe0000000000000
+DATA tanhConstants<>+584(SB)/8, $0x3fe0000000000000
+DATA tanhConstants<>+592(SB)/8, $0x3fe0000000000000
+DATA tanhConstants<>+600(SB)/8, $0x3fe0000000000000
+DATA tanhConstants<>+608(SB)/8, $0x4010000000000000
+DATA tanhConstants<>+616(SB)/8, $0x4010000000000000
+DATA tanhConstants<>+624(SB)/8, $0x4010000000000000
+DATA tanhConstants<>+632(SB)/8, $0x4010000000000000
+DATA tanhConstants<>+640(SB)/8, $0x3fe45f306dc9c883
+DATA tanhConstants<>+648(SB)/8, $0x3fe45f306dc9c883
+DATA tanhConstants<>+656(SB)/8, $0x3fe45f306dc9c883
+DATA tanhConstants<>+664(SB)/8, $0x3fe45f306dc9c883
+DATA tanhConstants<>+672(SB)/8, $0x3ff921fb54442d18
+DATA tanhConstants<>+680(SB)/8, $0x3ff921fb54442d18
+DATA tanhConstants<>+688(SB)/8, $0x3ff921fb54442d18
+DATA tanhConstants<>+696(SB)/8, $0x3ff921fb54442d18
+DATA tanhConstants<>+704(SB)/8, $0x3c91a62633145c07
+DATA tanhConstants<>+712(SB)/8, $0x3c91a62633145c07
+DATA tanhConstants<>+720(SB)/8, $0x3c91a62633145c07
+DATA tanhConstants<>+728(SB)/8, $0x3c91a62633145c07
+DATA tanhConstants<>+736(SB)/8, $0xb91f1976b7ed8fbc
+DATA tanhConstants<>+744(SB)/8, $0xb91f1976b7ed8fbc
+DATA tanhConstants<>+752(SB)/8, $0xb91f1976b7ed8fbc
+DATA tanhConstants<>+760(SB)/8, $0xb91f1976b7ed8fbc
+DATA tanhConstants<>+768(SB)/8, $0x3ce952c77030ad4a
+DATA tanhConstants<>+776(SB)/8, $0x3ce952c77030ad4a
+DATA tanhConstants<>+784(SB)/8, $0x3ce952c77030ad4a
+DATA tanhConstants<>+792(SB)/8, $0x3ce952c77030ad4a
+DATA tanhConstants<>+800(SB)/8, $0xbd6ae7f3e733b81f
+DATA tanhConstants<>+808(SB)/8, $0xbd6ae7f3e733b81f
+DATA tanhConstants<>+816(SB)/8, $0xbd6ae7f3e733b81f
+DATA tanhConstants<>+824(SB)/8, $0xbd6ae7f3e733b81f
+DATA tanhConstants<>+832(SB)/8, $0xbe5ae64567f544e4
+DATA tanhConstants<>+840(SB)/8, $0xbe5ae64567f544e4
+DATA tanhConstants<>+848(SB)/8, $0xbe5ae64567f544e4
+DATA tanhConstants<>+856(SB)/8, $0xbe5ae64567f544e4
+DATA tanhConstants<>+864(SB)/8, $0xbf2a01a01a01a01a
+DATA tanhConstants<>+872(SB)/8, $0xbf2a01a01a01a01a
+DATA tanhConstants<>+880(SB)/8, $0xbf2a01a01a01a01a
+DATA tanhConstants<>+888(SB)/8, $0xbf2a01a01a01a01a
+DATA tanhConstants<>+896(SB)/8, $0xbfc5555555555555
+DATA tanhConstants<>+904(SB)/8, $0xbfc5555555555555
+DATA tanhConstants<>+912(SB)/8, $0xbfc5555555555555
+DATA tanhConstants<>+920(SB)/8, $0xbfc5555555555555
+DATA tanhConstants<>+928(SB)/8, $0x3d2ae7f3e733b81f
+DATA tanhConstants<>+936(SB)/8, $0x3d2ae7f3e733b81f
+DATA tanhConstants<>+944(SB)/8, $0x3d2ae7f3e733b81f
+DATA tanhConstants<>+952(SB)/8, $0x3d2ae7f3e733b81f
+DATA tanhConstants<>+960(SB)/8, $0xbda93974a8c07c9d
+DATA tanhConstants<>+968(SB)/8, $0xbda93974a8c07c9d
+DATA tanhConstants<>+976(SB)/8, $0xbda93974a8c07c9d
+DATA tanhConstants<>+984(SB)/8, $0xbda93974a8c07c9d
+DATA tanhConstants<>+992(SB)/8, $0xbe927e4fb7789f5c
+DATA tanhConstants<>+1000(SB)/8, $0xbe927e4fb7789f5c
+DATA tanhConstants<>+1008(SB)/8, $0xbe927e4fb7789f5c
+DATA tanhConstants<>+1016(SB)/8, $0xbe927e4fb7789f5c
+DATA tanhConstants<>+1024(SB)/8, $0xbf56c16c16c16c17
+DATA tanhConstants<>+1032(SB)/8, $0xbf56c16c16c16c17
+DATA tanhConstants<>+1040(SB)/8, $0xbf56c16c16c16c17
+DATA tanhConstants<>+1048(SB)/8, $0xbf56c16c16c16c17
+DATA tanhConstants<>+1056(SB)/8, $0xbfe0000000000000
+DATA tanhConstants<>+1064(SB)/8, $0xbfe0000000000000
+DATA tanhConstants<>+1072(SB)/8, $0xbfe0000000000000
+DATA tanhConstants<>+1080(SB)/8, $0xbfe0000000000000
+GLOBL tanhConstants<>(SB), RODATA|NOPTR, $1088
+
+// func tanhAVX2(y []float64, x []float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
+	MOVQ x_base+24(FP), AX
+	MOVQ y_base+0(FP), CX
+	MOVQ x_len+32(FP), DX
+	CMPQ DX, $0x08
+	JLT  by8done
+
+by8:
+	VMOVUPD      (AX), Y2
+	VUNPCKLPD    32(AX), Y2, Y0
+	VUNPCKHPD    32(AX), Y2, Y1
+	VMOVUPD      tanhConstants<>+0(SB), Y2
+	VORPD        Y2, Y0, Y3
+	VADDPD       Y3, Y3, Y3
+	VMOVUPD      tanhConstants<>+32(SB), Y4
+	VMAXPD       Y3, Y4, Y3
+	VMOVUPD      tanhConstants<>+64(SB), Y4
+	VFMADD231PD  tanhConstants<>+96(SB), Y3, Y4
+	VSUBPD       tanhConstants<>+64(SB), Y4, Y5
+	VFNMADD231PD tanhConstants<>+128(SB), Y5, Y3
+	VFNMADD231PD tanhConstants<>+160(SB), Y5, Y3
+	VPSLLQ       $0x34, Y4, Y4
+	VPADDQ       tanhConstants<>+192(SB), Y4, Y4
+	VMOVUPD      tanhConstants<>+224(SB), Y5
+	VFMADD213PD  tanhConstants<>+256(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+288(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+320(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+352(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+384(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+416(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+448(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+480(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+512(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+544(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+576(SB), Y3, Y5
+	VFMADD213PD  tanhConstants<>+192(SB), Y3, Y5
+	VMULPD       Y3, Y5, Y5
+	VSUBPD       tanhConstants<>+192(SB), Y4, Y3
+	VFMADD231PD  Y4, Y5, Y3
+	VFMADD213PD  Y4, Y4, Y5
+	VADDPD       tanhConstants<>+192(SB), Y5, Y4
+	VMOVUPD      tanhConstants<>+192(SB), Y6
+	VDIVPD       Y4, Y6, Y4
+	VMULPD       Y4, Y3, Y3
+	VMULPD       Y4, Y4, Y4
+	VMULPD       Y5, Y4, Y4
+	VMULPD       tanhConstants<>+608(SB), Y4, Y4
+	VANDNPD      Y3, Y2, Y3
+	VANDPD       Y0, Y2, Y2
+	VORPD        Y2, Y3, Y3
+	VMOVUPD      tanhConstants<>+64(SB), Y0
+	VFMADD231PD  tanhConstants<>+640(SB), Y1, Y0
+	VSUBPD       tanhConstants<>+64(SB), Y0, Y2
+	VFNMADD231PD tanhConstants<>+672(SB), Y2, Y1
+	VFNMADD231PD tanhConstants<>+704(SB), Y2, Y1
+	VFNMADD231PD tanhConstants<>+736(SB), Y2, Y1
+	VPSLLQ       $0x3f, Y0, Y0
+	VMULPD       Y1, Y1, Y2
+	VMOVUPD      tanhConstants<>+768(SB), Y5
+	VFMADD213PD  tanhConstants<>+800(SB), Y2, Y5
+	VFMADD213PD  tanhConstants<>+224(SB), Y2, Y5
+	VFMADD213PD  tanhConstants<>+832(SB), Y2, Y5
+	VFMADD213PD  tanhConstants<>+352(SB), Y2, Y5
+	VFMADD213PD  tanhConstants<>+864(SB), Y2, Y5
+	VFMADD213PD  tanhConstants<>+480(SB), Y2, Y5
+	VFMADD213PD  tanhConstants<>+896(SB), Y2, Y5
+	VFMADD213PD  tanhConstants<>+192(SB), Y2, Y5
+	VMOVUPD      tanhConstants<>+928(SB), Y6
+	VFMADD213PD  tanhConstants<>+960(SB), Y2, Y6
+	VFMADD213PD  tanhConstants<>+256(SB), Y2, Y6
+	VFMADD213PD  tanhConstants<>+992(SB), Y2, Y6
+	VFMADD213PD  tanhConstants<>+384(SB), Y2, Y6
+	VFMADD213PD  tanhConstants<>+1024(SB), Y2, Y6
+	VFMADD213PD  tanhConstants<>+512(SB), Y2, Y6
+	VFMADD213PD  tanhConstants<>+1056(SB), Y2, Y6
+	VFMADD213PD  tanhConstants<>+192(SB), Y2, Y6
+	VMULPD       Y1, Y5, Y5
+	VBLENDVPD    Y0, Y6, Y5, Y1
+	VBLENDVPD    Y0, Y5, Y6, Y2
+	VXORPD       Y0, Y2, Y2
+	VMOVUPD      tanhConstants<>+192(SB), Y5
+	VMULPD       Y3, Y1, Y0
+	VMULPD       Y0, Y0, Y0
+	VFMADD231PD  Y2, Y2, Y0
+	VDIVPD       Y0, Y5, Y5
+	VMULPD       Y1, Y2, Y1
+	VMULPD       Y4, Y1, Y1
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y1, Y1
+	VUNPCKLPD    Y1, Y3, Y2
+	VUNPCKHPD    Y1, Y3, Y3
+	VMOVUPD      Y2, (CX)
+	VMOVUPD      Y3, 32(CX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x08, DX
+	CMPQ         DX, $0x08
+	JGE          by8
+
+by8done:
 	VZEROUPPER
 	RET

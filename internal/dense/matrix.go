@@ -94,6 +94,15 @@ func (m *Mat[T]) fill(a *Mat[T], op Op) {
 		}
 		return
 	}
+	if a.Rows <= maxTileWidth { // Short rows of m would make short loops.
+		for i := range a.Rows {
+			dst := m.Data[min(i, len(m.Data)):]
+			for j, x := range a.Row(i) {
+				dst[j*m.Stride] = conj(x)
+			}
+		}
+		return
+	}
 	const band = 16 // rows of a whose cache lines are in use at once
 	for top := 0; top < a.Rows; top += band {
 		for j := range a.Cols {

@@ -121,16 +121,15 @@ func (p *product[T]) addBlock(ctx context.Context, top, left, rows, cols int) er
 			s.aRow, s.aCol, s.twist = w, a.Stride*w, -p.alpha
 		}
 		for j := left; j < left+cols; j += span {
-			s.cols = min(span, left+cols-j) * w
+			if s.rows, s.cols = rows, min(span, left+cols-j)*w; p.upper {
+				s.rows = min(rows, j+span-top)
+			}
 			b := *p.b.block(p.opB, k, j, s.depth, s.cols/w)
 			if packB {
 				b = pack(buf.strip[:], span, &b, p.opB)
 			}
 			s.bRow = b.Stride * w
-			for i := 0; i < rows && (!p.upper || top+i < j+span); i += height {
-				s.rows = min(height, rows-i)
-				tile[T](floats(p.c.Data[(top+i)*p.c.Stride+j:]), floats(a.Data)[i*s.aRow:], floats(b.Data), &s)
-			}
+			strip[T](floats(p.c.Data[top*p.c.Stride+j:]), floats(a.Data), floats(b.Data), &s)
 		}
 	}
 	return nil

@@ -6,27 +6,39 @@ import "github.com/rootbox-dev/rootbox/internal/simd"
 
 // A tile is the block of a product that a kernel keeps in registers. It has up
 // to tileHeight real rows or half as many complex ones, of tileWidth float64s.
-const tileHeight, maxTileWidth = 6, 32
+const tileHeight, maxTileWidth = 6, 8
 
-func tileWidth() int { return [...]int{2, 8, maxTileWidth}[simd.Active] }
+func tileWidth() int {
+	if simd.Active == simd.Portable {
+		return 2
+	}
+	return maxTileWidth
+}
 
-// A tileShape describes a tile and its operands. Strides and cols count float64s.
+// A tileShape describes a strip of tiles, one below another, and its operands.
+// Strides and cols count float64s.
 type tileShape struct {
 	cRow, aRow, aCol, bRow int
 	rows, cols, depth      int     // all positive
 	alpha, twist           float64 // the factors of a's real and imaginary parts
 }
 
-// tile adds Σₚ (alpha·re A(i,p) + twist·i·im A(i,p))·B(p,j) to C(i,j), where row i
+// strip adds Σₚ (alpha·re A(i,p) + twist·i·im A(i,p))·B(p,j) to C(i,j), where row i
 // of C starts at c[i*cRow], row p of B at b[p*bRow], and A(i,p) at a[i*aRow+p*aCol].
-func tile[T Scalar](c, a, b []float64, s *tileShape) {
+func strip[T Scalar](c, a, b []float64, s *tileShape) {
 	_ = c[(s.rows-1)*s.cRow+s.cols-1]
 	_ = a[(s.rows-1)*s.aRow+(s.depth-1)*s.aCol+width[T]()-1]
 	_ = b[(s.depth-1)*s.bRow+s.cols-1]
-	if simd.Active == simd.Portable {
-		tileGo(c, a, b, s, width[T]())
-	} else {
-		tileVector[T](c, a, b, s)
+	switch height := tileHeight / width[T](); {
+	case simd.Active == simd.Portable:
+		for i, tile := 0, *s; i < s.rows; i += height {
+			tile.rows = min(height, s.rows-i)
+			tileGo(c[i*s.cRow:], a[i*s.aRow:], b, &tile, width[T]())
+		}
+	case width[T]() == 1:
+		realStripAVX2(c, a, b, s.cRow, s.aRow, s.aCol, s.bRow, s.rows, s.cols, s.depth, s.alpha, 0, 0)
+	default:
+		complexStripAVX2(c, a, b, s.cRow, s.aRow, s.aCol, s.bRow, s.rows, s.cols, s.depth, s.alpha, -s.twist, s.twist)
 	}
 }
 

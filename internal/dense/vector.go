@@ -35,7 +35,7 @@ func dot[T Scalar](x []T, op Op, y []T) (sum T) {
 	y = y[:len(x)]
 	if n := len(x) * width[T]() &^ 1; n >= minVector && simd.Active != simd.Portable {
 		var s [4]float64
-		dotVector(&s, floats(x)[:n], floats(y))
+		dotAVX2(&s, floats(x)[:n], floats(y))
 		if width[T]() == 2 && op == Plain {
 			s[1], s[3] = -s[1], -s[3]
 		}
@@ -58,10 +58,13 @@ func axpy[T Scalar](y []T, a T, x []T, op Op) {
 	y = y[:len(x)]
 	if n := len(x) * width[T]() &^ 1; n >= minVector && simd.Active != simd.Portable {
 		re, im := parts(a)
-		if width[T]() == 2 && op == Adjoint {
-			axpyVector[T](floats(y), floats(x)[:n], re, -re, im, im)
-		} else {
-			axpyVector[T](floats(y), floats(x)[:n], re, re, -im, im)
+		switch {
+		case width[T]() == 1:
+			realAxpyAVX2(floats(y), floats(x)[:n], re, re)
+		case op == Adjoint:
+			complexAxpyAVX2(floats(y), floats(x)[:n], re, -re, im, im)
+		default:
+			complexAxpyAVX2(floats(y), floats(x)[:n], re, re, -im, im)
 		}
 		x, y = x[n/width[T]():], y[n/width[T]():]
 	}
