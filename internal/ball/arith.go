@@ -40,7 +40,7 @@ func (a *Arith) setRat(z *Big, x *big.Rat) *Big {
 
 // round cuts z's centre to the precision.
 func (a *Arith) round(z *Big) *Big {
-	if excess := z.bitLen() - a.Prec; excess > 0 {
+	if excess := z.Prec() - a.Prec; excess > 0 {
 		truncate(&z.re, uint(excess))
 		truncate(&z.im, uint(excess))
 		z.exp += excess
@@ -60,7 +60,7 @@ func truncate(n *big.Int, shift uint) {
 
 // Add sets z to x + y and returns z.
 func (a *Arith) Add(z, x, y *Big) *Big {
-	rad, xLen, yLen := x.Rad.Add(y.Rad), x.bitLen(), y.bitLen()
+	rad, xLen, yLen := x.Rad.Add(y.Rad), x.Prec(), y.Prec()
 	if xLen == 0 || yLen > 0 && x.exp+xLen < y.exp+yLen {
 		x, y, xLen, yLen = y, x, yLen, xLen
 	}
@@ -112,13 +112,11 @@ func (a *Arith) product(z, x, y *Big) *Big {
 	return z
 }
 
-// Reciprocal sets z to a point near the inverse of x's centre, which is not 0,
-// and returns z. It is the one operation that encloses nothing.
-func (a *Arith) Reciprocal(z, x *Big) *Big {
+// reciprocal sets z to a point near the inverse of x's nonzero centre.
+func (a *Arith) reciprocal(z, x *Big) {
 	norm := a.s.Add(a.s.Mul(&x.re, &x.re), a.t.Mul(&x.im, &x.im))
-	shift := a.Prec + x.bitLen()
+	shift := a.Prec + x.Prec()
 	z.re.QuoRem(a.t.Lsh(&x.re, uint(shift)), norm, &a.u)
 	z.im.QuoRem(a.t.Lsh(a.t.Neg(&x.im), uint(shift)), norm, &a.u)
 	z.exp, z.Rad = -x.exp-shift, Mag{}
-	return z
 }

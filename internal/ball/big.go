@@ -151,6 +151,12 @@ func (x *Big) Size() Mag {
 	return magUp(math.Sqrt(re*re+im*im), exp+x.exp)
 }
 
+// ImagSize returns an upper bound on the modulus of the centre's imaginary part.
+func (x *Big) ImagSize() Mag {
+	im, exp := leading(&x.im)
+	return magUp(im, exp+x.exp)
+}
+
 // Upper returns an upper bound on the modulus of x's points.
 func (x *Big) Upper() Mag { return x.Size().Add(x.Rad) }
 
@@ -168,4 +174,5 @@ func (x *Big) sign(part *big.Int) int {
 	return 0
 }
 
-func (x *Big) bitLen() int { return max(x.re.BitLen(), x.im.BitLen()) }
+// Prec returns the number of bits in x's centre.
+func (x *Big) Prec() int { return max(x.re.BitLen(), x.im.BitLen()) }
