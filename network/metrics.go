@@ -86,6 +86,8 @@ const (
 type EarlyStop struct {
 	// Patience is the number of iterations without a real gain that end the run.
 	Patience int
+	// Last is the validation error that Observe last measured.
+	Last float64
 
 	splitter
 	set    *Set
@@ -115,7 +117,7 @@ func (s *EarlyStop) Observe(ctx context.Context, w []complex128) (stop bool, err
 	if err != nil {
 		return false, err
 	}
-	if e < s.least {
+	if s.Last = e; e < s.least {
 		s.least, s.best = e, append(s.best[:0], w...)
 	}
 	if s.waited++; e < (1-minGain)*s.marker {

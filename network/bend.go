@@ -1,0 +1,74 @@
+package network
+
+import (
+	"math/cmplx"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+)
+
+// addBendProduct adds (Σ conj(r)·∇²y)·v to dst, and returns |Jv|², for a
+// direction v in the weights of a layer or of Whole. It differentiates
+// backpropagation along v, which comes to the recursions of La Corte's
+// Theorem 3.2.1 at the cost of two gradients.
+func (e *Engine) addBendProduct(dst, w, v, r []complex128, layer int) (stretch float64) {
+	e.differentiate(2)
+	top := &e.layers[len(e.layers)-1]
+	for t := range e.in.Rows {
+		e.pushTangent(w, v, t, layer)
+		stretch += dense.Norm2(top.dValue)
+		for c, r := range top.row(r, t) {
+			top.delta[c], top.dDelta[c] = cmplx.Conj(r), 0
+		}
+		e.pullTangent(dst, w, v, t, layer)
+	}
+	return stretch
+}
+
+// pushTangent finds the rates at which sample t's sums and values change along v.
+func (e *Engine) pushTangent(w, v []complex128, t, layer int) {
+	from, _ := e.net.Span(layer)
+	first, end := e.layerRange(layer)
+	for l := first; l < len(e.layers); l++ {
+		s := &e.layers[l]
+		for u, slope := range s.row(s.slope, t) {
+			var rate complex128
+			if l < end {
+				rate = weightedSum(v[s.start-from+u*s.stride:][:s.stride], e.input(l, t))
+			}
+			if l > first {
+				rate += weightedSum(s.unit(w, u)[:s.fanIn], e.layers[l-1].dValue)
+			}
+			s.dSum[u], s.dValue[u] = rate, slope*rate
+		}
+	}
+}
+
+// pullTangent backpropagates a scalar's derivatives by the outputs, which are in
+// the last layer's delta and dDelta, and adds its gradient's rate of change to dst.
+func (e *Engine) pullTangent(dst, w, v []complex128, t, layer int) {
+	from, _ := e.net.Span(layer)
+	first, end := e.layerRange(layer)
+	for l := len(e.layers) - 1; ; l-- {
+		s := &e.layers[l]
+		bend := s.row(s.bend, t)
+		for u, slope := range s.row(s.slope, t) {
+			s.dDelta[u] = s.dDelta[u]*slope + s.delta[u]*bend[u]*s.dSum[u]
+			s.delta[u] *= slope
+		}
+		if l < end {
+			s.addOuter(dst[s.start-from:], s.dDelta, e.input(l, t), 1)
+		}
+		if l == first {
+			return
+		}
+		below := &e.layers[l-1]
+		clear(below.delta)
+		clear(below.dDelta)
+		s.addTransposed(below.delta, w[s.start:], s.delta)
+		s.addTransposed(below.dDelta, w[s.start:], s.dDelta)
+		if l < end {
+			s.addOuter(dst[s.start-from:], s.delta, below.dValue, 0)
+			s.addTransposed(below.dDelta, v[s.start-from:], s.delta)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package network
+
+// A line evaluates a polynomial network along w + t·v, with each unit's value a
+// polynomial in t. The coefficients of a layer's units lie end to end.
+type line struct {
+	below, above, sum, power []complex128
+	coefs                    []float64
+}
+
+// Along returns the coefficients of E(w + t·v) as a polynomial in the real t,
+// from the constant term up. The activations must be polynomials. The degree is
+// at most twice Net.Degree(Whole), and the cost grows as its square. Along needs
+// no Forward.
+func (o *Objective) Along(w, v []complex128) []float64 {
+	p := &o.line
+	p.coefs = p.coefs[:0]
+	for t := range o.set.Len() {
+		p.below = append(p.below[:0], o.set.In.Row(t)...)
+		for l := range o.engine.layers {
+			p.advance(&o.engine.layers[l], w, v)
+		}
+		p.addSquares(o.set.Out.Row(t))
+	}
+	for i := range p.coefs {
+		p.coefs[i] /= float64(o.set.Len())
+	}
+	return p.coefs
+}
+
+// advance replaces the values below a layer by its own.
+func (p *line) advance(s *layerState, w, v []complex128) {
+	terms := len(p.below) / s.fanIn
+	p.sum, p.above = resize(p.sum, terms+1), p.above[:0]
+	for u := range s.units {
+		wu, vu := s.unit(w, u), s.unit(v, u)
+		clear(p.sum)
+		if s.stride > s.fanIn {
+			p.sum[0], p.sum[1] = wu[s.fanIn], vu[s.fanIn]
+		}
+		for i := range s.fanIn {
+			for k, x := range p.below[i*terms:][:terms] {
+				p.sum[k] += wu[i] * x
+				p.sum[k+1] += vu[i] * x
+			}
+		}
+		p.above = append(p.above, p.compose(s.activation)...)
+	}
+	p.below, p.above = p.above, p.below
+}
+
+// compose returns the activation of the sum, by Horner's rule.
+func (p *line) compose(a *Activation) []complex128 {
+	if a.kind == linear {
+		return p.sum
+	}
+	coefs, degree := a.floats[0], len(p.sum)-1
+	p.power = resize(p.power, degree*(len(coefs)-1)+1)
+	clear(p.power)
+	x := p.power
+	x[0] = coefs[len(coefs)-1]
+	for n, top := len(coefs)-2, 0; n >= 0; n, top = n-1, top+degree {
+		for i := top; i >= 0; i-- {
+			xi, product := x[i], x[i:][:len(p.sum)]
+			product[0] = 0
+			for k, z := range p.sum {
+				product[k] += xi * z
+			}
+		}
+		x[0] += coefs[n]
+	}
+	return x
+}
+
+// addSquares adds |y(t) − d|² to the error for each output y.
+func (p *line) addSquares(targets []complex128) {
+	terms := len(p.below) / len(targets)
+	for len(p.coefs) < 2*terms-1 {
+		p.coefs = append(p.coefs, 0)
+	}
+	for c, d := range targets {
+		r := p.below[c*terms:][:terms]
+		r[0] -= d
+		for i, x := range r {
+			p.coefs[2*i] += real(x)*real(x) + imag(x)*imag(x)
+			for k, y := range r[:i] {
+				p.coefs[i+k] += 2 * (real(x)*real(y) + imag(x)*imag(y))
+			}
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package network
+
+import (
+	"context"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// A Matrix is a dense complex matrix, with the fields Rows and Cols and the
+// methods At and Row.
+type Matrix = dense.Matrix
+
+// An Objective is the error E on a set, and its derivatives by the weights of
+// one layer or of Whole. It serves one goroutine. What a method returns is valid
+// until that method is called again.
+//
+// Forward records the units' values and the residuals, and the other methods
+// differentiate there. They take the weights again: given other weights than
+// Forward had, they combine those with the recorded values, as layer-by-layer
+// backpropagation does.
+type Objective struct {
+	engine *Engine
+	set    *Set
+	real   bool
+	share  float64 // 1/N
+
+	residuals, gradient, product []complex128
+	jacobian, hermitian, bend    Matrix
+	line                         line
+}
+
+// NewObjective returns the error of net on a set, for real or complex weights.
+func NewObjective(net *Net, set *Set, realWeights bool) *Objective {
+	return &Objective{engine: net.NewEngine(), set: set, real: realWeights}
+}
+
+// Forward returns E at w, which may be infinite or NaN.
+func (o *Objective) Forward(w []complex128) float64 { return o.ForwardOn(w, 0, o.set.Len()) }
+
+// ForwardOn is Forward as if the set held only some consecutive samples.
+func (o *Objective) ForwardOn(w []complex128, first, count int) float64 {
+	y := o.engine.Forward(w, o.set.In.View(first, 0, count, o.set.In.Cols))
+	o.residuals, o.share = resize(o.residuals, len(y)), 1/float64(count)
+	for i, d := range o.set.Out.Data[first*o.set.Out.Cols:][:len(y)] {
+		o.residuals[i] = y[i] - d
+	}
+	return dense.Norm2(o.residuals) / float64(count)
+}
+
+// Residuals returns r = y − d, sample after sample. The caller must not change it.
+func (o *Objective) Residuals() []complex128 { return o.residuals }
+
+// Gradient returns G, or its real part for real weights.
+func (o *Objective) Gradient(w []complex128, layer int) []complex128 {
+	o.gradient = o.zeros(o.gradient, layer)
+	o.engine.AddGradient(o.gradient, w, o.residuals, layer)
+	o.average(o.gradient)
+	return o.gradient
+}
+
+// Jacobian returns J, with a row for each residual. The caller may change it.
+func (o *Objective) Jacobian(w []complex128, layer int) *Matrix {
+	from, to := o.engine.net.Span(layer)
+	o.jacobian.Reset(len(o.residuals), to-from)
+	o.engine.Jacobian(&o.jacobian, w, layer)
+	return &o.jacobian
+}
+
+// Hessians returns A = H_ww and B = H_w̄w, or their real parts for real weights.
+// It calls Jacobian and Bend, and fails only if ctx ends.
+func (o *Objective) Hessians(ctx context.Context, w []complex128, layer int) (a, b *Matrix, err error) {
+	j := o.Jacobian(w, layer)
+	o.hermitian.Reset(j.Cols, j.Cols)
+	if err := dense.AddGram(ctx, run.Options{Threads: 1}, &o.hermitian, j, dense.Plain); err != nil {
+		return nil, nil, err
+	}
+	if b, err = o.Bend(ctx, w, o.residuals, layer); err != nil {
+		return nil, nil, err
+	}
+	conjugate(b.Data)
+	o.average(o.hermitian.Data)
+	o.average(b.Data)
+	return &o.hermitian, b, nil
+}
+
+// Bend returns Σ conj(r)·∇²y, summed over the samples and outputs, for any r
+// of the residuals' length. It fails only if ctx ends.
+func (o *Objective) Bend(ctx context.Context, w, r []complex128, layer int) (*Matrix, error) {
+	o.product = o.zeros(o.product, layer)
+	unit := o.product
+	o.bend.Reset(len(unit), len(unit))
+	for i := range unit {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		unit[i] = 1
+		o.engine.addBendProduct(o.bend.Row(i), w, unit, r, layer)
+		unit[i] = 0
+	}
+	return &o.bend, nil
+}
+
+// Curvature returns Re(vᴴAv + vᴴBv̄), half of E's second derivative along v,
+// without forming a matrix.
+func (o *Objective) Curvature(w, v []complex128, layer int) float64 {
+	o.product = o.zeros(o.product, layer)
+	sum := o.engine.addBendProduct(o.product, w, v, o.residuals, layer)
+	for i, x := range o.product {
+		sum += real(v[i] * x)
+	}
+	return sum * o.share
+}
+
+// Steplength returns La Corte's one-step Newton steplength (3.4.22): the μ at
+// which the quadratic model of E(w + μv) is stationary. It is negative where
+// that is a maximum ahead of a descent. It calls Gradient.
+func (o *Objective) Steplength(w, v []complex128, layer int) float64 {
+	return -real(dense.Dot(o.Gradient(w, layer), v)) / o.Curvature(w, v, layer)
+}
+
+// zeros returns a zero for each weight of a layer, in x's storage if it fits.
+func (o *Objective) zeros(x []complex128, layer int) []complex128 {
+	from, to := o.engine.net.Span(layer)
+	x = resize(x, to-from)
+	clear(x)
+	return x
+}
+
+// average turns sums over the samples into means, which are real for real weights.
+func (o *Objective) average(x []complex128) {
+	scaleBy(x, o.share)
+	if o.real {
+		for i, z := range x {
+			x[i] = complex(real(z), 0)
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package train
+
+import (
+	"context"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+	"github.com/rootbox-dev/rootbox/network"
+)
+
+// hessianResolution is the tolerance on J's rank at which JᴴJ loses it to rounding.
+const hessianResolution = 3e-8
+
+// A direction works out the method's Δw from the objective's last forward pass.
+type direction struct {
+	*trainer
+	v []complex128
+
+	solver          leastSquares
+	restricted      dense.Matrix
+	hessian         dense.Real
+	sides, solution []float64
+	symmetric       dense.MinNorm[float64]
+}
+
+func newDirection(t *trainer) direction {
+	return direction{trainer: t, solver: leastSquares{opt: t.opt.Options, real: t.p.Real}}
+}
+
+// afford refuses a method whose matrices would not fit in memory.
+func (t *trainer) afford() error {
+	net, rows := t.p.Net, float64(t.p.Train.Len())
+	units, cols := 0.0, 0.0
+	for l, layer := range net.Layers {
+		from, to := net.Span(l)
+		units, cols = units+float64(layer.Units), max(cols, float64(to-from))
+	}
+	if t.opt.Schedule == Whole || t.opt.Schedule == Samples {
+		cols = float64(net.NumWeights())
+	}
+	if t.opt.Schedule == Samples {
+		rows = 1
+	}
+	entries := 4 * rows * units
+	switch rows *= float64(net.Outputs()); t.opt.Method {
+	case PseudoNewton:
+		entries += 3 * rows * cols
+	case Newton:
+		entries += rows*cols + 8*cols*cols
+	}
+	return t.opt.Afford("the method "+string(t.opt.Method), 16*entries)
+}
+
+// find sets v to the direction at w within a layer, tangent to the constraints.
+// It returns the rank of the method's matrix, or 0 if there is none.
+func (d *direction) find(ctx context.Context, w []complex128, layer int) (rank int, err error) {
+	from, to := d.p.Net.Span(layer)
+	if d.v = sized(d.v, to-from); d.surface != nil {
+		if err := d.surface.touch(ctx, w, from, to); err != nil {
+			return 0, err
+		}
+	}
+	if d.opt.Method == PseudoNewton {
+		j := d.objective.Jacobian(w, layer)
+		if d.surface != nil {
+			d.surface.projectRows(j)
+		}
+		return d.solver.solve(ctx, d.v, j, d.objective.Residuals(), hessianResolution)
+	}
+	copy(d.v, d.objective.Gradient(w, layer))
+	if negate(d.v); d.surface != nil {
+		d.surface.project(d.v)
+	}
+	if d.opt.Method == GradientDescent {
+		return 0, nil
+	}
+	return d.newton(ctx, w, layer)
+}
+
+// newton solves Ax + Bx̄ = v for x, as a real symmetric system, in place.
+func (d *direction) newton(ctx context.Context, w []complex128, layer int) (rank int, err error) {
+	a, b, err := d.objective.Hessians(ctx, w, layer)
+	if err != nil {
+		return 0, err
+	}
+	if d.surface != nil {
+		d.surface.restrict(&d.restricted, a)
+		d.surface.restrictSymmetric(b)
+		a = &d.restricted
+	}
+	d.assemble(a, b)
+	if err := d.symmetric.Factor(ctx, d.opt.Options, &d.hessian, 0); err != nil {
+		return 0, err
+	}
+	d.symmetric.Solve(d.solution, d.sides)
+	for i := range d.v {
+		if d.v[i] = complex(d.solution[i], 0); !d.p.Real {
+			d.v[i] += complex(0, d.solution[len(d.v)+i])
+		}
+	}
+	return d.symmetric.Rank(), nil
+}
+
+// assemble writes the equations in the real parts of x, then its imaginary parts.
+func (d *direction) assemble(a, b *network.Matrix) {
+	n, size := a.Rows, 2*a.Rows
+	if d.p.Real {
+		size = n
+	}
+	d.hessian.Reset(size, size)
+	d.sides, d.solution = sized(d.sides, size), sized(d.solution, size)
+	for i := range n {
+		for k := range n {
+			sum, difference := a.At(i, k)+b.At(i, k), a.At(i, k)-b.At(i, k)
+			if d.hessian.Set(i, k, real(sum)); size > n {
+				d.hessian.Set(n+i, k, imag(sum))
+				d.hessian.Set(i, n+k, -imag(difference))
+				d.hessian.Set(n+i, n+k, real(difference))
+			}
+		}
+		if d.sides[i] = real(d.v[i]); size > n {
+			d.sides[n+i] = imag(d.v[i])
+		}
+	}
+}

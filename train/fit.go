@@ -1,0 +1,302 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// Errors are measured against the targets' mean square.
+const (
+	defaultTolerance = 1e-24
+	roundingLevel    = 1e-22 // below it, a step that does not halve E ends the run
+	exactFit         = 1e-20 // below it, a stall counts as convergence
+	blowUpLevel      = 1e10
+)
+
+// slowPatience is the early stop's patience for methods that gain little in a step.
+const slowPatience = 50
+
+// Fit trains from the weights start, which it leaves unchanged, or from random
+// ones if start is nil. A run that fails to converge is a Result, not an error.
+// If ctx ends, Fit returns its error, and with it the best weights so far if it
+// has any. It returns a run.ErrUndecided if it cannot meet the constraints.
+func Fit(ctx context.Context, p *network.Problem, start []complex128, opt Options) (*Result, error) {
+	t, err := newTrainer(p, opt)
+	if err != nil {
+		return nil, err
+	}
+	t.seed(0)
+	return t.fit(ctx, start)
+}
+
+// A stepper moves a trainer's weights, and keeps its error up to date.
+type stepper interface {
+	// begin starts a run at the trainer's weights.
+	begin(ctx context.Context) error
+	// step takes one iteration, or gives the reason why the run must end.
+	step(ctx context.Context) (Reason, error)
+}
+
+// A trainer runs the training loop, any number of times, on one goroutine.
+type trainer struct {
+	p         *network.Problem
+	opt       Options
+	objective *network.Objective
+	normal    *network.Normal
+	surface   *surface // nil without constraints
+	method    stepper
+	power     float64 // the targets' mean square, or 1 if they are all 0
+	key       uint64
+	source    rand.PCG
+	rng       *rand.Rand
+
+	w      []complex128
+	e      float64 // E at w
+	adrift bool    // w does not meet the constraints yet
+
+	best              []complex128
+	least             float64
+	curve, validation []float64
+	stop              *network.EarlyStop
+}
+
+func newTrainer(p *network.Problem, opt Options) (*trainer, error) {
+	opt, err := opt.Settle()
+	if err != nil {
+		return nil, err
+	}
+	t := &trainer{
+		p: p, opt: opt, key: opt.Rand("train", nil).Uint64(),
+		objective: network.NewObjective(p.Net, p.Train, p.Real),
+		normal:    network.NewNormal(p.Net, p.Train, p.Real, opt.Options),
+		power:     cmp.Or(dense.Norm2(p.Train.Out.Data)/float64(p.Train.Len()), 1),
+	}
+	t.rng = rand.New(&t.source)
+	if t.surface, err = newSurface(p, opt.Options); err != nil {
+		return nil, err
+	}
+	switch {
+	case opt.Method == Damped:
+		t.method = newDamped(t)
+		return t, nil
+	case opt.Method != GradientDescent && opt.Schedule == Whole && opt.guarded():
+		t.method = &watchdog{direction: newDirection(t), damped: newDamped(t)}
+	default:
+		t.method = newSweep(t)
+	}
+	return t, t.afford()
+}
+
+// seed sets the random choices to those of a trial, which no option but the seed changes.
+func (t *trainer) seed(trial int) {
+	t.source.Seed(t.key, uint64(trial)*0x9e3779b97f4a7c15)
+}
+
+func (t *trainer) fit(ctx context.Context, start []complex128) (*Result, error) {
+	if err := t.place(start); err != nil {
+		return nil, err
+	}
+	t.best, t.curve, t.validation, t.adrift, t.stop = t.best[:0], t.curve[:0], nil, false, nil
+	if !t.opt.IgnoreValidation {
+		t.stop = network.NewEarlyStop(t.p, t.opt.Options)
+	}
+	if t.stop != nil && (t.opt.Method == GradientDescent || !t.opt.guarded()) {
+		t.stop.Patience = slowPatience
+	}
+	reason, err := t.loop(ctx)
+	switch {
+	case errors.Is(err, dense.ErrNotFinite):
+		reason, err = NotFinite, nil
+	case err != nil && (ctx.Err() == nil || len(t.best) == 0):
+		return nil, err
+	case err != nil:
+		reason = Interrupted
+	}
+	result, failure := t.conclude(context.WithoutCancel(ctx), reason)
+	return result, cmp.Or(failure, err)
+}
+
+// place puts the weights at start, or at random.
+func (t *trainer) place(start []complex128) error {
+	switch n := t.p.Net.NumWeights(); {
+	case start == nil:
+		t.draw()
+		return nil
+	case len(start) != n:
+		return run.Inputf("the start has %d weights, but the network has %d", len(start), n)
+	}
+	for i, z := range start {
+		if cmplx.IsNaN(z) || cmplx.IsInf(z) || t.p.Real && imag(z) != 0 {
+			return run.Inputf("the weight %s cannot start at %v", t.p.Net.WeightNames()[i], z)
+		}
+	}
+	t.w = append(t.w[:0], start...)
+	return nil
+}
+
+func (t *trainer) draw() {
+	if t.opt.Init == 0 {
+		t.w = t.p.InitialWeights(t.rng)
+		return
+	}
+	t.w = t.w[:0]
+	for range t.p.Net.NumWeights() {
+		t.w = append(t.w, t.uniform(t.opt.Init))
+	}
+}
+
+// uniform draws a weight whose parts lie within ±reach.
+func (t *trainer) uniform(reach float64) complex128 {
+	re := reach * (2*t.rng.Float64() - 1)
+	if t.p.Real {
+		return complex(re, 0)
+	}
+	return complex(re, reach*(2*t.rng.Float64()-1))
+}
+
+// loop is the training loop of every method: the random search if there is
+// one, then the method itself.
+func (t *trainer) loop(ctx context.Context) (reason Reason, err error) {
+	current := t.method
+	if t.opt.Search > 0 {
+		current = &search{trainer: t}
+	}
+	if err := current.begin(ctx); err != nil {
+		return "", err
+	}
+	for done := 0; reason == "" && err == nil; done++ {
+		if reason, err = t.review(ctx, done); reason != "" || err != nil {
+			break
+		}
+		if current != t.method && done == t.opt.Search {
+			current = t.method
+			if err := current.begin(ctx); err != nil {
+				return "", err
+			}
+		}
+		reason, err = current.step(ctx)
+	}
+	return reason, err
+}
+
+// review records the state after some iterations, and says if the run is over.
+func (t *trainer) review(ctx context.Context, done int) (Reason, error) {
+	if t.curve = append(t.curve, t.e); t.stop != nil {
+		t.validation = append(t.validation, math.Inf(1))
+	}
+	if !(t.e <= math.MaxFloat64) {
+		return NotFinite, nil
+	}
+	if t.opt.Progress != nil {
+		t.opt.Report(run.Progress{Phase: "training", Done: done, Detail: fmt.Sprintf("error %.3g", t.e)})
+	}
+	if !t.adrift {
+		if reason, err := t.judge(ctx, done); reason != "" || err != nil {
+			return reason, err
+		}
+	}
+	if done-t.opt.Search >= max(t.opt.MaxIterations, 0) {
+		return OutOfIterations, nil
+	}
+	return "", ctx.Err()
+}
+
+// judge keeps the weights if they are the best, and says if they are good enough.
+func (t *trainer) judge(ctx context.Context, done int) (Reason, error) {
+	if len(t.best) == 0 || t.e < t.least {
+		t.best, t.least = append(t.best[:0], t.w...), t.e
+	}
+	if done >= t.opt.Search && t.stop != nil {
+		stop, err := t.stop.Observe(ctx, t.w)
+		if err == nil && !math.IsNaN(t.stop.Last) {
+			t.validation[done] = t.stop.Last
+		}
+		if err != nil || stop && t.e > t.opt.Tolerance {
+			return StoppedEarly, err
+		}
+	}
+	switch {
+	case t.e <= max(cmp.Or(t.opt.Tolerance, defaultTolerance*min(t.power, 1)), 0):
+		return ReachedTolerance, nil
+	case t.opt.Tolerance <= 0 && t.e <= roundingLevel*t.power && done > 0 && t.e > t.curve[done-1]/2:
+		return ReachedRounding, nil
+	}
+	return "", nil
+}
+
+// conclude picks the weights to return, and names the outcome.
+func (t *trainer) conclude(ctx context.Context, reason Reason) (r *Result, err error) {
+	r = &Result{Weights: slices.Clone(t.best), Error: t.least, Iterations: len(t.curve) - 1, Curve: slices.Clone(t.curve), Validation: t.validation}
+	if t.opt.Tolerance <= 0 && len(t.best) > 0 && t.least <= exactFit*t.power && reason != ReachedTolerance && reason != Interrupted {
+		reason = ReachedRounding
+	}
+	r.Reason, r.Status = reason, t.status(reason)
+	switch validated := t.stop.Best(); {
+	case len(t.best) == 0:
+		if err := t.settle(ctx); err != nil {
+			return nil, err
+		}
+		r.Weights = slices.Clone(t.w)
+	case validated != nil && (reason != ReachedTolerance || t.opt.Tolerance <= 0):
+		r.Weights = validated
+	default:
+		return r, nil
+	}
+	r.Error, err = t.normal.Error(ctx, r.Weights)
+	return r, err
+}
+
+func (t *trainer) status(reason Reason) Status {
+	switch {
+	case reason == ReachedTolerance, reason == ReachedRounding, reason == StoppedEarly && t.opt.Tolerance <= 0:
+		return Converged
+	case reason == NotFinite:
+		return Undefined
+	case reason == LostRank:
+		return Singular
+	case t.e > max(blowUpLevel, t.curve[0]) && !t.opt.guarded():
+		return BlowUp
+	}
+	return Stalled
+}
+
+// settle moves the weights onto the constraints. Where that fails it tries
+// from other weights, ever farther off.
+func (t *trainer) settle(ctx context.Context) error {
+	const attempts = 20
+	start := t.w
+	if t.surface != nil {
+		start = slices.Clone(t.w)
+	}
+	for attempt := range attempts {
+		if ok, err := t.surface.retract(ctx, t.w); ok || err != nil {
+			t.adrift = false
+			return err
+		}
+		for i := range t.w {
+			t.w[i] = start[i] + t.uniform(math.Ldexp(0.1, attempt/2))
+		}
+	}
+	return run.Undecidedf("found no weights that meet the constraints; they may contradict each other")
+}
+
+// move sets dst to the weights plus length times v, which is a direction in a
+// layer, and back on the constraints. It reports whether that could be done.
+func (t *trainer) move(ctx context.Context, dst []complex128, length float64, v []complex128, layer int) (bool, error) {
+	from, to := t.p.Net.Span(layer)
+	if &dst[0] != &t.w[0] {
+		copy(dst, t.w)
+	}
+	dense.Axpy(dst[from:to], complex(length, 0), v)
+	return t.surface.retract(ctx, dst)
+}

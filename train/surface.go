@@ -1,0 +1,196 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// A constraint is met if its value is this small beside its terms.
+const (
+	metClosely = 1e-15
+	metEnough  = 1e-12
+)
+
+// A surface is the set of weights that meet the constraints. Trainers step
+// along its tangent space and then retract onto it, so that constraints hold
+// even where the samples cannot be fitted. A nil surface holds all weights.
+type surface struct {
+	opt  run.Options
+	real bool
+	// The first constraints each fix a different weight.
+	constraints []constraint
+	pins        []pin
+
+	values, step []complex128
+	jacobian     dense.Matrix
+	solver       leastSquares
+	normals      dense.QR[complex128]
+	from         int // the first weight of the tangent space
+}
+
+type pin struct {
+	index int
+	value complex128
+}
+
+func newSurface(p *network.Problem, opt run.Options) (*surface, error) {
+	s := &surface{opt: opt, real: p.Real, solver: leastSquares{opt: opt, real: p.Real}}
+	var others []constraint
+	pinned := map[int]bool{}
+	for k, q := range p.Constraints.Polys {
+		if len(q) == 0 {
+			continue
+		}
+		c, finite := newConstraint(q)
+		if !finite {
+			return nil, run.Undecidedf("no weights in the range of floating point meet constraint %d", k+1)
+		}
+		if pin, ok := pinOf(q); ok && !pinned[pin.index] && (!p.Real || imag(pin.value) == 0) {
+			pinned[pin.index] = true
+			s.pins, s.constraints = append(s.pins, pin), append(s.constraints, c)
+		} else {
+			others = append(others, c)
+		}
+	}
+	if s.constraints = append(s.constraints, others...); len(s.constraints) == 0 {
+		return nil, nil
+	}
+	n := float64(p.Net.NumWeights())
+	return s, opt.Afford("training under constraints", 16*n*(3*n+6*float64(len(s.constraints))))
+}
+
+// pinOf reports whether q = 0 says just that one weight has some value.
+func pinOf(q poly.Poly) (pin, bool) {
+	value, constant := q[1:].Constant()
+	if q.Degree() != 1 || !constant {
+		return pin{}, false
+	}
+	return pin{slices.Index(q[0].Mono, 1), value.Neg().Quo(q[0].Coef).Complex128()}, true
+}
+
+// evaluate sets the values and the Jacobian of the constraints from first on,
+// and returns the greatest value beside the size of its terms.
+func (s *surface) evaluate(w []complex128, first int) (gap float64) {
+	s.values = s.values[:0]
+	s.jacobian.Reset(len(s.constraints)-first, len(w))
+	for k, c := range s.constraints[first:] {
+		value, size := c.evaluate(s.jacobian.Row(k), w)
+		s.values, gap = append(s.values, value), max(gap, cmplx.Abs(value)/max(size, 1))
+	}
+	return gap
+}
+
+// evaluateFree is evaluate with the fixed weights taken as constants.
+func (s *surface) evaluateFree(w []complex128) (gap float64) {
+	gap = s.evaluate(w, len(s.pins))
+	for k := range s.jacobian.Rows {
+		for _, p := range s.pins {
+			s.jacobian.Set(k, p.index, 0)
+		}
+	}
+	return gap
+}
+
+// fix gives the fixed weights their values.
+func (s *surface) fix(w []complex128) {
+	for _, p := range s.pins {
+		w[p.index] = p.value
+	}
+}
+
+// retract moves w onto the surface by the minimum-norm Newton method, and
+// reports whether it arrived.
+func (s *surface) retract(ctx context.Context, w []complex128) (bool, error) {
+	const maxSteps = 100
+	if s == nil {
+		return true, nil
+	}
+	s.fix(w)
+	s.step = sized(s.step, len(w))
+	previous := math.Inf(1)
+	for range maxSteps {
+		gap := s.evaluateFree(w)
+		if gap <= metClosely || gap <= metEnough && gap > previous/2 {
+			return true, nil
+		}
+		previous = gap
+		if _, err := s.solver.solve(ctx, s.step, &s.jacobian, s.values, 0); errors.Is(err, dense.ErrNotFinite) {
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+		if dense.Norm2(s.step) <= 0x1p-110*dense.Norm2(w) {
+			return gap <= metEnough, nil
+		}
+		dense.Axpy(w, 1, s.step)
+		s.fix(w)
+	}
+	return false, nil
+}
+
+// touch finds the tangent space at w, within the weights [from, to).
+func (s *surface) touch(ctx context.Context, w []complex128, from, to int) error {
+	if s.from = from; len(s.pins) == len(s.constraints) {
+		return nil
+	}
+	s.evaluateFree(w)
+	rows, _ := s.solver.rows(s.jacobian.View(0, from, s.jacobian.Rows, to-from), s.values)
+	return s.normals.Factor(ctx, s.opt, rows, dense.Adjoint, 0)
+}
+
+// project replaces v by Pv, for the orthogonal projection P on the tangent space.
+func (s *surface) project(v []complex128) {
+	if len(s.pins) < len(s.constraints) {
+		s.normals.MulQ(dense.Adjoint, v)
+		clear(v[:s.normals.Rank()])
+		s.normals.MulQ(dense.Plain, v)
+	}
+	for _, p := range s.pins {
+		if i := p.index - s.from; i >= 0 && i < len(v) {
+			v[i] = 0
+		}
+	}
+}
+
+// projectRows replaces m by mP.
+func (s *surface) projectRows(m *dense.Matrix) {
+	for i := range m.Rows {
+		conjugate(m.Row(i))
+		s.project(m.Row(i))
+		conjugate(m.Row(i))
+	}
+}
+
+// restrict sets dst to PmP for a Hermitian m.
+func (s *surface) restrict(dst, m *dense.Matrix) {
+	var half dense.Matrix
+	half.Copy(m, dense.Plain)
+	s.projectRows(&half)
+	dst.Copy(&half, dense.Adjoint)
+	s.projectRows(dst)
+}
+
+// restrictSymmetric replaces a symmetric m by Pm·conj(P).
+func (s *surface) restrictSymmetric(m *dense.Matrix) {
+	var half dense.Matrix
+	half.Copy(m, dense.Adjoint)
+	s.projectRows(&half)
+	m.Copy(&half, dense.Adjoint)
+	for i := range m.Rows {
+		s.project(m.Row(i))
+	}
+}
+
+func conjugate(x []complex128) {
+	for i, z := range x {
+		x[i] = cmplx.Conj(z)
+	}
+}

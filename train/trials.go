@@ -1,0 +1,118 @@
+package train
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// MaxTrials is the limit on the number of trials.
+const MaxTrials = 100_000_000
+
+// A Starter returns the first weights of a trial, which it may draw with rng.
+// It is called from several goroutines at once.
+type Starter func(trial int, rng *rand.Rand) []complex128
+
+// Each trains many times, on all cores, and passes each result to visit, from
+// several goroutines at once. A nil start draws as Fit does, whose run is then
+// trial 0. A trial's random weights depend only on its number, the seed and
+// Init, so that different methods meet the same starts. If ctx ends, visit also
+// gets the results of the runs that were cut short.
+func Each(ctx context.Context, p *network.Problem, trials int, start Starter, opt Options, visit func(trial int, r *Result)) error {
+	if trials > MaxTrials {
+		return run.Limitf("%d trials are over the limit of %d", trials, MaxTrials)
+	}
+	workers := max(min(opt.Workers(), trials), 1)
+	inner := opt
+	inner.Threads, inner.Progress, inner.MaxMemory = opt.Workers()/workers, nil, opt.MaxMemory/int64(workers)
+	trainers := make([]*trainer, workers)
+	var done atomic.Int64
+	return opt.For(ctx, trials, func(worker, trial int) (err error) {
+		if trainers[worker] == nil {
+			if trainers[worker], err = newTrainer(p, inner); err != nil {
+				return err
+			}
+		}
+		t := trainers[worker]
+		var w []complex128
+		if t.seed(trial); start != nil {
+			w = start(trial, t.rng)
+		}
+		r, err := t.fit(ctx, w)
+		if r != nil {
+			visit(trial, r)
+		}
+		if n := int(done.Add(1)); n%(1+trials/1000) == 0 {
+			opt.Report(run.Progress{Phase: "trials", Done: n, Total: trials})
+		}
+		return err
+	})
+}
+
+// A Tally counts the outcomes of trials, as La Corte's tables do.
+type Tally struct {
+	Converged int `json:"converged"`
+	Stalled   int `json:"stalled"`
+	BlowUp    int `json:"blow_up"`
+	Undefined int `json:"undefined"`
+	Singular  int `json:"singular"`
+	// The iterations are those of the trials that converged, or 0 if none did.
+	MeanIterations   float64 `json:"mean_iterations"`
+	MedianIterations float64 `json:"median_iterations"`
+	// Best is the first trial with the least error: on the validation set, if the
+	// runs stop early on it.
+	Best *Result `json:"-"`
+}
+
+// Trials counts the outcomes of Each. If ctx ends, it returns its error with the
+// tally so far.
+func Trials(ctx context.Context, p *network.Problem, trials int, start Starter, opt Options) (*Tally, error) {
+	var (
+		mu         sync.Mutex
+		tally      Tally
+		iterations []int
+		bestTrial  int
+	)
+	counts := map[Status]*int{
+		Converged: &tally.Converged, Stalled: &tally.Stalled, BlowUp: &tally.BlowUp, Undefined: &tally.Undefined, Singular: &tally.Singular,
+	}
+	err := Each(ctx, p, trials, start, opt, func(trial int, r *Result) {
+		mu.Lock()
+		defer mu.Unlock()
+		if tally.Best == nil || r.score() < tally.Best.score() || r.score() == tally.Best.score() && trial < bestTrial {
+			tally.Best, bestTrial = r, trial
+		}
+		if r.Reason != Interrupted {
+			*counts[r.Status]++
+		}
+		if r.Status == Converged {
+			iterations = append(iterations, r.Iterations)
+		}
+	})
+	if n := len(iterations); n > 0 {
+		slices.Sort(iterations)
+		sum := 0
+		for _, k := range iterations {
+			sum += k
+		}
+		tally.MeanIterations, tally.MedianIterations = float64(sum)/float64(n), float64(iterations[(n-1)/2]+iterations[n/2])/2
+	}
+	return &tally, err
+}
+
+// score returns the error by which runs are compared, which is never NaN.
+func (r *Result) score() float64 {
+	switch {
+	case math.IsNaN(r.Error):
+		return math.Inf(1)
+	case len(r.Validation) > 0:
+		return slices.Min(r.Validation)
+	}
+	return r.Error
+}
