@@ -6,14 +6,12 @@ import (
 	"math"
 
 	"github.com/rootbox-dev/rootbox/internal/dense"
-	"github.com/rootbox-dev/rootbox/network"
 )
 
 // The damping is λ over the mean of A's diagonal.
-var (
-	firstDamping = 1e-2
-	minDamping   = 1e-16
-	maxDamping   = 1e16
+const (
+	minDamping = 1e-16
+	maxDamping = 1e16
 )
 
 const (
@@ -23,18 +21,21 @@ const (
 	// A stall is tested by a jolt if it comes within the window, or if the samples
 	// times the squared weights are at most maxJoltWork.
 	maxJoltWork = 1 << 22
-	joltSize    = 0.1
 )
 
+// The jolts, in order: a nudge off a saddle point, a pull out of saturation, and
+// a leap to another valley.
+var jolts = [...]struct{ kept, added float64 }{{1, 0.3}, {0.1, 1}, {1, 8}}
+
 // damped is the default trainer. It lowers E in every step until it stalls.
-// Then it jolts the weights, which frees them from a saddle point, and it ends
-// when a jolt has led to nothing better.
+// Then it jolts the weights, and it ends when no jolt has led to anything better.
 type damped struct {
 	*trainer
 	search  lineSearch
 	damping float64
 	since   int     // the iterations since the start or the last jolt
-	stalled float64 // E at the last stall
+	jolted  int     // the jolts since the last gain
+	stalled float64 // the least E at a stall
 
 	v, gradient []complex128
 	gram        dense.Matrix
@@ -48,7 +49,7 @@ func newDamped(t *trainer) *damped {
 // begin draws the weights in towards 0 if E overflows at them.
 func (d *damped) begin(ctx context.Context) (err error) {
 	const maxHalvings = 1100
-	d.damping, d.since, d.stalled = firstDamping, 0, math.Inf(1)
+	d.damping, d.since, d.jolted, d.stalled = d.firstDamping(), 0, 0, math.Inf(1)
 	for range maxHalvings {
 		if err := d.settle(ctx); err != nil {
 			return err
@@ -72,7 +73,10 @@ func (d *damped) step(ctx context.Context) (Reason, error) {
 	}
 	n := len(d.w)
 	worthwhile := len(d.curve) <= stallWindow || d.p.Train.Len()*n <= maxJoltWork/n
-	if !worthwhile || d.e <= exactFit*d.power || d.e > 0.99*d.stalled {
+	if d.e < 0.99*d.stalled {
+		d.stalled, d.jolted = d.e, 0
+	}
+	if !worthwhile || d.e <= exactFit*d.power || d.jolted == len(jolts) {
 		return NoProgress, nil
 	}
 	return d.jolt(ctx)
@@ -104,13 +108,12 @@ func (d *damped) descend(ctx context.Context) (bool, error) {
 	return false, nil
 }
 
-var tuneA, tuneB = 0.1, 1.0
-
 // relaxation returns the factor on the damping after a step of some length that
-// made the given share of the predicted gain. At length 1 it is Nielsen's rule.
+// made the given share of the predicted gain. It is Nielsen's rule, with more
+// damping after a very short step.
 func relaxation(length, share float64) float64 {
 	miss := 2*min(share, 1) - 1
-	return max(1-miss*miss*miss, tuneA) / math.Pow(length, tuneB)
+	return max(1-miss*miss*miss, 0.1) * max(0.1/length, 1)
 }
 
 func (d *damped) linearize(ctx context.Context) error {
@@ -144,12 +147,12 @@ func (d *damped) solve(ctx context.Context, lambda float64) (drop float64, err e
 	return lambda*dense.Norm2(d.v) - real(dense.Dot(d.v, d.gradient)), nil
 }
 
-// jolt moves the weights a little at random.
+// jolt mixes the best weights with random ones.
 func (d *damped) jolt(ctx context.Context) (Reason, error) {
-	d.damping, d.since, d.stalled = firstDamping, 0, d.e
-	reach := joltSize * max(math.Sqrt(dense.Norm2(d.w)/float64(len(d.w))), 1)
-	for i := range d.v {
-		d.v[i] = d.uniform(reach)
+	mix := jolts[d.jolted]
+	d.damping, d.since, d.jolted = d.firstDamping(), 0, d.jolted+1
+	for i, z := range d.p.InitialWeights(d.rng) {
+		d.v[i] = complex(mix.kept, 0)*d.best[i] + complex(mix.added, 0)*z - d.w[i]
 	}
 	e, err := d.search.try(ctx, d.v, 1)
 	if err != nil || !(e <= math.MaxFloat64) {
@@ -159,85 +162,10 @@ func (d *damped) jolt(ctx context.Context) (Reason, error) {
 	return "", nil
 }
 
-// A lineSearch chooses how far to go along a direction in the whole network.
-type lineSearch struct {
-	*trainer
-	exact      bool
-	trial      []complex128
-	polynomial minimizer
-}
-
-const (
-	// The exact search is for outputs of at most maxLineDegree in the weights, and
-	// for at most maxLineWork samples times weights.
-	maxLineDegree = 64
-	maxLineWork   = 1 << 18
-	// A full step that leaves less than this share of E needs no search.
-	goodEnough = 1e-3
-)
-
-var maxLength = 4.0
-
-func newLineSearch(t *trainer) lineSearch {
-	n, degree := t.p.Net.NumWeights(), t.p.Net.Degree(network.Whole)
-	return lineSearch{
-		trainer: t, trial: make([]complex128, n),
-		exact: degree > 0 && degree <= maxLineDegree && t.p.Train.Len()*n <= maxLineWork,
+// firstDamping is light where the exact search can shorten a step for nothing.
+func (d *damped) firstDamping() float64 {
+	if d.search.exact {
+		return 0.01
 	}
-}
-
-// advance moves the weights along v if that lowers E, and returns the length of
-// the move, or 0. The full step is predicted to lower E by drop.
-func (s *lineSearch) advance(ctx context.Context, v []complex128, drop float64) (float64, error) {
-	full, err := s.try(ctx, v, 1)
-	if err != nil {
-		return 0, err
-	}
-	if length := s.propose(v, full, drop); length > 0 && length != 1 {
-		e, err := s.try(ctx, v, length)
-		if err != nil {
-			return 0, err
-		}
-		if e < s.e && !(full <= e) {
-			s.take(e)
-			return length, nil
-		}
-		if full < s.e {
-			if _, err := s.move(ctx, s.trial, 1, v, network.Whole); err != nil {
-				return 0, err
-			}
-		}
-	}
-	if full < s.e {
-		s.take(full)
-		return 1, nil
-	}
-	return 0, nil
-}
-
-// propose returns a length that may beat the full step, whose error is given.
-func (s *lineSearch) propose(v []complex128, full, drop float64) float64 {
-	switch {
-	case full <= goodEnough*s.e:
-		return 1
-	case s.exact:
-		return s.polynomial.argmin(s.objective.Along(s.w, v), maxLength)
-	case s.e-full > drop/4:
-		return 1
-	}
-	return 0.5
-}
-
-// try returns E at a length along v, or +Inf if the constraints are out of reach.
-func (s *lineSearch) try(ctx context.Context, v []complex128, length float64) (float64, error) {
-	if ok, err := s.move(ctx, s.trial, length, v, network.Whole); !ok {
-		return math.Inf(1), err
-	}
-	return s.normal.Error(ctx, s.trial)
-}
-
-// take accepts the weights last tried.
-func (s *lineSearch) take(e float64) {
-	copy(s.w, s.trial)
-	s.e = e
+	return 0.1
 }
