@@ -3,6 +3,8 @@ package network
 import (
 	"math"
 	"math/cmplx"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
 )
 
 // At returns a(z).
@@ -12,22 +14,19 @@ func (a Activation) At(z complex128) complex128 {
 	return x[0]
 }
 
-// values sets x to a(z), entry by entry.
+// values sets x to a(z), entry by entry. It overflows only at poles, or where
+// the value does.
 func (a *Activation) values(x, z []complex128) {
 	x = x[:len(z)]
 	switch a.kind {
 	case linear:
 		copy(x, z)
 	case polynomial:
-		horner(x, a.floats[0], z)
+		dense.Horner(x, a.floats[0], z)
 	case sigmoid:
-		for i, z := range z {
-			x[i] = logistic(z)
-		}
+		dense.Logistic(x, z)
 	case tanh:
-		for i, z := range z {
-			x[i] = hyperbolicTangent(z)
-		}
+		dense.Tanh(x, z)
 	case sech:
 		for i, z := range z {
 			if real(z) > 0 {
@@ -43,64 +42,33 @@ func (a *Activation) values(x, z []complex128) {
 	}
 }
 
+// The first and second derivatives of the named functions are polynomials in
+// their values, but for the first of sech.
+var (
+	slopeOfValue = [...][]complex128{linear: {1}, sigmoid: {0, 1, -1}, tanh: {1, 0, -1}, exp: {0, 1}}
+	bendOfValue  = [...][]complex128{linear: {}, sigmoid: {0, 1, -3, 2}, tanh: {0, -2, 0, 2}, sech: {0, 1, 0, -2}, exp: {0, 1}}
+)
+
 // slopes sets d to a′(z), given x = a(z).
 func (a *Activation) slopes(d, z, x []complex128) {
-	if a.kind == polynomial {
-		horner(d, a.floats[1], z)
-		return
-	}
-	for i, x := range x {
-		switch a.kind {
-		case linear:
-			d[i] = 1
-		case sigmoid:
-			d[i] = x * (1 - x)
-		case tanh:
-			d[i] = 1 - x*x
-		case sech:
-			d[i] = -x * hyperbolicTangent(z[i])
-		case exp:
-			d[i] = x
-		}
+	switch a.kind {
+	case polynomial:
+		dense.Horner(d, a.floats[1], z)
+	case sech:
+		dense.Tanh(d, z)
+		dense.MulEach(d, x, dense.Plain)
+		dense.Scale(d, -1)
+	default:
+		dense.Horner(d, slopeOfValue[a.kind], x)
 	}
 }
 
 // bends sets d to a″(z), given x = a(z).
 func (a *Activation) bends(d, z, x []complex128) {
 	if a.kind == polynomial {
-		horner(d, a.floats[2], z)
-		return
-	}
-	for i, x := range x {
-		switch a.kind {
-		case linear:
-			d[i] = 0
-		case sigmoid:
-			d[i] = x * (1 - x) * (1 - 2*x)
-		case tanh:
-			d[i] = -2 * x * (1 - x*x)
-		case sech:
-			d[i] = x * (1 - 2*x*x)
-		case exp:
-			d[i] = x
-		}
-	}
-}
-
-// horner sets x to the polynomial's value at each z.
-func horner(x, coefs, z []complex128) {
-	x = x[:len(z)]
-	if len(coefs) == 0 {
-		clear(x)
-		return
-	}
-	top := len(coefs) - 1
-	for i, z := range z {
-		sum := coefs[top]
-		for n := top - 1; n >= 0; n-- {
-			sum = sum*z + coefs[n]
-		}
-		x[i] = sum
+		dense.Horner(d, a.floats[2], z)
+	} else {
+		dense.Horner(d, bendOfValue[a.kind], x)
 	}
 }
 
@@ -109,25 +77,4 @@ func exponential(z complex128) complex128 {
 		return complex(math.Exp(real(z)), 0)
 	}
 	return cmplx.Exp(z)
-}
-
-// logistic overflows only at its poles.
-func logistic(z complex128) complex128 {
-	if real(z) < 0 {
-		e := exponential(z)
-		return e / (1 + e)
-	}
-	return 1 / (1 + exponential(-z))
-}
-
-// hyperbolicTangent overflows only at its poles, and keeps its relative accuracy
-// near 0: tanh(x+iy) = (t + i·u)/(1 + i·t·u) with t = tanh x and u = tan y.
-func hyperbolicTangent(z complex128) complex128 {
-	t := math.Tanh(real(z))
-	if imag(z) == 0 {
-		return complex(t, 0)
-	}
-	u := math.Tan(imag(z))
-	scale := 1 / (1 + t*t*u*u)
-	return complex(t*(1+u*u)*scale, u*(1-t*t)*scale)
 }

@@ -1,12 +1,10 @@
 package network
 
 import (
-	"context"
 	"math/cmplx"
 	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/dense"
-	"github.com/rootbox-dev/rootbox/run"
 )
 
 // An Engine evaluates a network and its derivatives on one block of samples.
@@ -17,20 +15,22 @@ import (
 // take the weights again, and given other weights than Forward had they combine
 // those with the recorded values, as layer-by-layer backpropagation does.
 type Engine struct {
-	net        *Net
-	in         dense.Matrix
-	layers     []layerState
-	order      int // the highest derivative of the activations that is up to date
-	transposed dense.Matrix
+	net     *Net
+	in      dense.Matrix
+	layers  []layerState
+	order   int // the highest derivative of the activations that is up to date
+	scratch dense.Matrix
+	ones    []complex128
 }
 
-// A layerState has a row for each sample in its first four fields, and one
+// A layerState has a row for each sample in its first five fields, and one
 // sample's entry for each unit in the others.
 type layerState struct {
 	units, fanIn, stride, start int
 	activation                  *Activation
 
 	sum, value, slope, bend []complex128 // z, g(z), g′(z), g″(z)
+	flow                    []complex128 // the working values of batch.go
 	delta                   []complex128 // the derivative of a scalar by z
 	dSum, dValue, dDelta    []complex128 // rates of change along a direction
 }
@@ -77,7 +77,7 @@ func (e *Engine) forward(w []complex128, in *dense.Matrix, byProduct bool) []com
 		s := &e.layers[l]
 		s.sum, s.value = resize(s.sum, in.Rows*s.units), resize(s.value, in.Rows*s.units)
 		if byProduct {
-			e.sumByProduct(l, w)
+			e.setSums(s.sum, l, w)
 		} else {
 			for t := range in.Rows {
 				s.affine(s.row(s.sum, t), w, e.input(l, t))
@@ -86,30 +86,6 @@ func (e *Engine) forward(w []complex128, in *dense.Matrix, byProduct bool) []com
 		s.activation.values(s.value, s.sum)
 	}
 	return e.layers[len(e.layers)-1].value
-}
-
-func (e *Engine) sumByProduct(l int, w []complex128) {
-	s, in := &e.layers[l], e.in
-	if l > 0 {
-		in = *dense.Wrap(in.Rows, s.fanIn, e.layers[l-1].value)
-	}
-	e.transposed.Reset(s.fanIn, s.units)
-	clear(s.sum[:s.units])
-	for u := range s.units {
-		for i, wi := range s.unit(w, u) {
-			if i < s.fanIn {
-				e.transposed.Set(i, u, wi)
-			} else {
-				s.sum[u] = wi
-			}
-		}
-	}
-	for filled := s.units; filled < len(s.sum); {
-		filled += copy(s.sum[filled:], s.sum[:filled])
-	}
-	// The product fails only when its context ends.
-	_ = dense.MulAdd(context.Background(), run.Options{Threads: 1},
-		dense.Wrap(in.Rows, s.units, s.sum), 1, &in, dense.Plain, &e.transposed, dense.Plain)
 }
 
 // Jacobian sets dst to the outputs' derivatives by the weights of a layer, or of

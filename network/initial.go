@@ -37,8 +37,8 @@ func (p *Problem) InitialWeights(rng *rand.Rand) []complex128 {
 				sums[t] = weightedSum(unit, x.Row(t))
 			}
 			if size := math.Sqrt(dense.Norm2(sums) / float64(x.Rows)); size > initialSum {
-				scaleBy(unit, initialSum/size)
-				scaleBy(sums, initialSum/size)
+				dense.Scale(unit, initialSum/size)
+				dense.Scale(sums, initialSum/size)
 			}
 			layer.Activation.values(values, sums)
 			for t, y := range values {
@@ -58,7 +58,7 @@ func (p *Problem) drawUnit(unit []complex128, rng *rand.Rand, gains []float64, c
 			unit[i] = complex(real(unit[i]), rng.NormFloat64()) / math.Sqrt2
 		}
 	}
-	scaleBy(unit, initialSum/math.Sqrt(float64(len(unit))))
+	dense.Scale(unit, initialSum/math.Sqrt(float64(len(unit))))
 	for i, gain := range gains {
 		unit[i] *= complex(gain, 0)
 	}
@@ -94,10 +94,4 @@ func columnGains(m *dense.Matrix, centre []complex128) []float64 {
 		}
 	}
 	return gains
-}
-
-func scaleBy(x []complex128, s float64) {
-	for i, z := range x {
-		x[i] = complex(real(z)*s, imag(z)*s)
-	}
 }

@@ -7,20 +7,70 @@ import (
 	"github.com/rootbox-dev/rootbox/run"
 )
 
-// Normal forms and solves the damped normal equations of a network on a set.
-// It computes on all cores, but serves one caller at a time.
+// maxFactored is the order of the largest matrix that Normal factors.
+const maxFactored = 4096
+
+// Normal forms and solves the damped normal equations (A + λI)v = −G of a
+// network on a set. It never holds the Jacobian, and takes the cheapest way
+// that the sizes allow:
+//
+//   - With no more equations than weights, it factors JJᴴ in place of A.
+//   - Otherwise it sums A block by block, and factors it.
+//   - Where that would take much longer than a few passes over the samples, it
+//     sums A over a random part of them, and uses that to precondition conjugate
+//     gradients on the whole set.
+//
+// It computes on all cores, with the same result at any thread count, but
+// serves one caller at a time.
 type Normal struct {
 	splitter
-	set      *Set
-	real     bool
-	gradient []complex128
-	gram     dense.Matrix
-	factors  dense.Cholesky[complex128]
+	set *Set
+	// real restricts the weights. An equation then counts twice if it is complex.
+	real, complexRows bool
+	method            method
+
+	w, gradient []complex128
+	e           float64
+	partials    dense.Matrix // a row for each share of a gradient
+	whole       gramSum[complex128]
+}
+
+// A method solves the equations at the point that Normal holds.
+type method interface {
+	// prepare sets E and G, and does the work that is the same for every λ.
+	prepare(ctx context.Context) error
+	// trace returns the trace of A, or an estimate of it.
+	trace() float64
+	solve(ctx context.Context, v []complex128, lambda float64) error
 }
 
 // NewNormal returns the normal equations for real or complex weights.
 func NewNormal(net *Net, set *Set, realWeights bool, opt run.Options) *Normal {
-	return &Normal{splitter: newSplitter(net, opt), set: set, real: realWeights, gradient: make([]complex128, net.NumWeights())}
+	n := &Normal{
+		splitter: newSplitter(net, opt), set: set, gradient: make([]complex128, net.NumWeights()),
+		real: realWeights, complexRows: realWeights && !(net.IsReal() && set.IsReal()),
+	}
+	if n.whole.Normal = n; realWeights {
+		n.method = chooseMethod[float64](n)
+	} else {
+		n.method = chooseMethod[complex128](n)
+	}
+	return n
+}
+
+func chooseMethod[T dense.Scalar](n *Normal) method {
+	if equations := n.set.Len() * n.rowsPerSample(); equations < n.net.NumWeights() && equations <= maxFactored {
+		return &wide[T]{Normal: n, engine: n.net.NewEngine()}
+	}
+	return newTall[T](n)
+}
+
+// rowsPerSample returns the number of equations that one sample gives.
+func (n *Normal) rowsPerSample() int {
+	if n.complexRows {
+		return 2 * n.net.Outputs()
+	}
+	return n.net.Outputs()
 }
 
 // Error returns E at w, which may be infinite or NaN. It leaves the equations as they are.
@@ -30,54 +80,103 @@ func (n *Normal) Error(ctx context.Context, w []complex128) (float64, error) {
 
 // Linearize sets up the equations at w, and returns E there.
 func (n *Normal) Linearize(ctx context.Context, w []complex128) (float64, error) {
-	var j dense.Matrix
-	var r []complex128
-	sum := 0.0
-	clear(n.gradient)
-	n.gram.Reset(len(w), len(w))
-	err := n.each(ctx, n.set.Len(), 1, func(b block) error {
-		r = append(r[:0], b.Forward(w, b.of(&n.set.In))...)
-		dense.Axpy(r, -1, b.of(&n.set.Out).Data)
-		sum += dense.Norm2(r)
-		b.AddGradient(n.gradient, w, r, Whole)
-		j.Reset(len(r), len(w))
-		b.Jacobian(&j, w, Whole)
-		return dense.AddGram(ctx, n.opt, &n.gram, &j, dense.Plain)
-	})
-	for _, x := range [][]complex128{n.gradient, n.gram.Data} {
-		for i := range x {
-			if x[i] *= complex(1/float64(n.set.Len()), 0); n.real {
-				x[i] = complex(real(x[i]), 0)
-			}
-		}
-	}
-	return sum / float64(n.set.Len()), err
+	n.w = append(n.w[:0], w...)
+	err := n.method.prepare(ctx)
+	return n.e, err
 }
 
 // Gradient returns G, which is valid until the next Linearize.
 func (n *Normal) Gradient() []complex128 { return n.gradient }
 
-// Gram returns A, which is valid until the next Linearize.
-func (n *Normal) Gram(context.Context) (*dense.Matrix, error) { return &n.gram, nil }
-
-// Scale returns the mean of A's diagonal.
-func (n *Normal) Scale() (mean float64) {
-	for i := range n.gram.Rows {
-		mean += real(n.gram.At(i, i)) / float64(n.gram.Rows)
+// Gram returns A, summed over all samples. It is valid until the next call.
+func (n *Normal) Gram(ctx context.Context) (*dense.Matrix, error) {
+	if err := n.whole.over(ctx, nil); err != nil {
+		return nil, err
 	}
-	return mean
+	a := n.whole.total()
+	dense.Mirror(a)
+	n.restrict(a.Data)
+	return a, nil
 }
 
+// Scale returns the mean of A's diagonal, or an estimate of it.
+func (n *Normal) Scale() float64 { return n.method.trace() / float64(len(n.w)) }
+
 // Solve sets v to the step that minimises |r + Jv|²/N + λ|v|², and returns the
-// fall in E that the linear model predicts. It returns dense.ErrSingular if λ
-// is too small for the rounding errors, or dense.ErrNotFinite.
+// fall in E that the linear model predicts. Conjugate gradients stop once they
+// have nearly all of that fall. Solve returns dense.ErrSingular if λ is too
+// small for the rounding errors, or dense.ErrNotFinite.
 func (n *Normal) Solve(ctx context.Context, v []complex128, lambda float64) (drop float64, err error) {
-	if err := n.factors.Factor(ctx, n.opt, &n.gram, lambda); err != nil {
+	if err := n.method.solve(ctx, v, lambda); err != nil {
 		return 0, err
 	}
-	for i, g := range n.gradient {
-		v[i] = -g
-	}
-	n.factors.Solve(v)
 	return lambda*dense.Norm2(v) - real(dense.Dot(v, n.gradient)), nil
+}
+
+// pass sets g to Jᴴu/N and returns |u|²/N, where fill makes each block's part
+// of u the engine's output flow, and returns it.
+func (n *Normal) pass(ctx context.Context, g []complex128, fill func(b block, y []complex128) []complex128) (float64, error) {
+	const maxPartialEntries = 1 << 22
+	shares := n.shares(n.set.Len(), maxPartialEntries/len(g))
+	n.partials.Reset(shares, len(g))
+	var sums [maxShares]float64
+	err := n.each(ctx, n.set.Len(), shares, func(b block) error {
+		sums[b.share] += dense.Norm2(fill(b, b.Forward(n.w, b.of(&n.set.In))))
+		b.addConjugateGradient(n.partials.Row(b.share), n.w)
+		return nil
+	})
+	clear(g)
+	for share := range shares {
+		dense.Axpy(g, 1, n.partials.Row(share))
+	}
+	n.finishGradient(g)
+	return total(sums[:shares]) / float64(n.set.Len()), err
+}
+
+// finishGradient turns conj(Jᴴu) into Jᴴu/N.
+func (n *Normal) finishGradient(g []complex128) {
+	scale := 1 / float64(n.set.Len())
+	for i, z := range g {
+		g[i] = complex(scale*real(z), -scale*imag(z))
+	}
+	n.restrict(g)
+}
+
+// restrict takes real parts if the weights are real.
+func (n *Normal) restrict(x []complex128) {
+	for i := 0; n.real && i < len(x); i++ {
+		x[i] = complex(real(x[i]), 0)
+	}
+}
+
+// residuals sets the engine's output flow to y − d, and returns it.
+func (e *Engine) residuals(y, d []complex128) []complex128 {
+	r := e.outputFlow()
+	copy(r, y)
+	dense.Axpy(r, -1, d)
+	return r
+}
+
+// narrow stores src, or its real parts, in dst.
+func narrow[T dense.Scalar](dst []T, src []complex128) {
+	switch dst := any(dst).(type) {
+	case []complex128:
+		copy(dst, src)
+	case []float64:
+		for i, z := range src {
+			dst[i] = real(z)
+		}
+	}
+}
+
+// widen stores src in dst.
+func widen[T dense.Scalar](dst []complex128, src []T) {
+	switch src := any(src).(type) {
+	case []complex128:
+		copy(dst, src)
+	case []float64:
+		for i, x := range src {
+			dst[i] = complex(x, 0)
+		}
+	}
 }

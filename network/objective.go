@@ -129,7 +129,7 @@ func (o *Objective) zeros(x []complex128, layer int) []complex128 {
 
 // average turns sums over the samples into means, which are real for real weights.
 func (o *Objective) average(x []complex128) {
-	scaleBy(x, o.share)
+	dense.Scale(x, o.share)
 	if o.real {
 		for i, z := range x {
 			x[i] = complex(real(z), 0)

@@ -59,7 +59,7 @@ func choleskyLeaf[T Scalar](u *Mat[T]) error {
 		}
 		root := math.Sqrt(pivot)
 		row[i] = join[T](root, 0)
-		scale(row[i+1:], 1/root)
+		Scale(row[i+1:], 1/root)
 		for j := i + 1; j < u.Rows; j++ {
 			axpy(u.Row(j)[j:], -conj(row[j]), row[j:], Plain)
 		}

@@ -164,7 +164,7 @@ func testMinNorm[T Scalar](t *testing.T, rng *rand.Rand) {
 			a := times(random[T](rng, c[0], c[2]), Plain, random[T](rng, c[2], c[1]), Plain)
 			var scaled Mat[T]
 			scaled.Copy(a, Plain)
-			scale(scaled.Data, size)
+			Scale(scaled.Data, size)
 			require.NoError(t, s.Factor(background, allCores, &scaled, 1e-12))
 			require.Equal(t, c[2], s.Rank())
 			pinv, x := Wrap(c[1], c[0], make([]T, c[0]*c[1])), make([]T, c[1])

@@ -2,6 +2,7 @@ package dense
 
 import (
 	"math"
+	"math/cmplx"
 
 	"github.com/rootbox-dev/rootbox/internal/simd"
 )
@@ -65,6 +66,24 @@ func Tanh(y, x []complex128) {
 		if !vector || math.Abs(imag(z)) >= maxAngle {
 			y[i] = tanh(z)
 		}
+	}
+}
+
+// Logistic sets y[i] to 1/(1 + exp(−x[i])), which is (1 + tanh(x[i]/2))/2 except
+// far to the left, where that would lose its relative accuracy.
+func Logistic(y, x []complex128) {
+	var halves [32]complex128
+	for len(x) > 0 {
+		n := copy(halves[:], x)
+		Scale(halves[:n], 0.5)
+		Tanh(y, halves[:n])
+		for i, z := range x[:n] {
+			if y[i] = complex(0.5+0.5*real(y[i]), 0.5*imag(y[i])); real(z) < -8 {
+				e := cmplx.Exp(z)
+				y[i] = e / (1 + e)
+			}
+		}
+		x, y = x[n:], y[n:]
 	}
 }
 

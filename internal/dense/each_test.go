@@ -35,6 +35,7 @@ func TestEachEntry(t *testing.T) {
 		requireEachEntry(t, rng, func(y, x []complex128) { MulEach(y, x, Plain) }, func(y, x complex128) complex128 { return y * x })
 		requireEachEntry(t, rng, func(y, x []complex128) { MulEach(y, x, Adjoint) }, func(y, x complex128) complex128 { return y * cmplx.Conj(x) })
 		requireEachEntry(t, rng, Tanh, func(_, x complex128) complex128 { return cmplx.Sinh(x) / cmplx.Cosh(x) })
+		requireEachEntry(t, rng, Logistic, func(_, x complex128) complex128 { return 1 / (1 + cmplx.Exp(-x)) })
 		for terms := range 5 {
 			coefs := random[complex128](rng, 1, 5).Row(0)[:terms]
 			requireEachEntry(t, rng, func(y, x []complex128) { Horner(y, coefs, x) }, func(_, x complex128) (sum complex128) {

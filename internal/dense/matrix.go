@@ -57,9 +57,12 @@ func Wrap[T Scalar](rows, cols int, data []T) *Mat[T] {
 // Reset makes m a matrix of zeros, in its old storage if that is large enough.
 // It must not be called on a view.
 func (m *Mat[T]) Reset(rows, cols int) {
-	*m = Mat[T]{rows, cols, cols, resize(m.Data, rows*cols)}
+	m.Resize(rows, cols)
 	clear(m.Data)
 }
+
+// Resize is Reset without the clearing: the storage keeps what it held.
+func (m *Mat[T]) Resize(rows, cols int) { *m = Mat[T]{rows, cols, cols, resize(m.Data, rows*cols)} }
 
 // At returns entry (i, j).
 func (m *Mat[T]) At(i, j int) T { return m.Data[i*m.Stride+j] }
@@ -81,8 +84,7 @@ func (m *Mat[T]) View(i, j, rows, cols int) *Mat[T] {
 
 // Copy resizes m and sets it to op(a). It must not be called on a view.
 func (m *Mat[T]) Copy(a *Mat[T], op Op) {
-	rows, cols := a.shape(op)
-	*m = Mat[T]{rows, cols, cols, resize(m.Data, rows*cols)}
+	m.Resize(a.shape(op))
 	m.fill(a, op)
 }
 

@@ -28,16 +28,31 @@ func MulAdd[T Scalar](ctx context.Context, opt run.Options, c *Mat[T], alpha flo
 // AddGram adds op(a)ᴴ·op(a) to the Hermitian matrix g, which stays exactly
 // Hermitian. So Plain adds aᴴa, and Adjoint adds aaᴴ.
 func AddGram[T Scalar](ctx context.Context, opt run.Options, g, a *Mat[T], op Op) error {
-	err := product[T]{c: *g, a: *a, b: *a, opA: !op, opB: op, alpha: 1, upper: true}.add(ctx, opt)
-	for i := range g.Rows {
-		row := g.Row(i)
-		for j := range i {
-			row[j] = conj(g.At(j, i))
-		}
-		re, _ := parts(row[i])
-		row[i] = join[T](re, 0)
-	}
+	err := AddUpperGram(ctx, opt, g, a, op)
+	Mirror(g)
 	return err
+}
+
+// AddUpperGram is AddGram for g's upper triangle. It may leave any values below that.
+func AddUpperGram[T Scalar](ctx context.Context, opt run.Options, g, a *Mat[T], op Op) error {
+	return product[T]{c: *g, a: *a, b: *a, opA: !op, opB: op, alpha: 1, upper: true}.add(ctx, opt)
+}
+
+// Mirror makes g the Hermitian matrix that its upper triangle describes.
+func Mirror[T Scalar](g *Mat[T]) {
+	const band = 8 // rows of g that are filled together, to use whole cache lines
+	for top := 0; top < g.Rows; top += band {
+		end := min(top+band, g.Rows)
+		for j := range end {
+			row := g.Row(j)
+			for i := max(top, j+1); i < end; i++ {
+				g.Data[i*g.Stride+j] = conj(row[i])
+			}
+		}
+	}
+	for i := range g.Rows {
+		g.Set(i, i, join[T](Re(g.At(i, i)), 0))
+	}
 }
 
 // A product is the update c += alpha·op(a)·op(b).

@@ -82,7 +82,7 @@ func (q *QR[T]) factor(ctx context.Context, opt run.Options, tol float64) error 
 	if largest > 0x1p100 || largest < 0x1p-100 {
 		_, exponent := math.Frexp(largest)
 		q.unit = math.Ldexp(1, min(-exponent, 1000))
-		scale(t.Data, q.unit)
+		Scale(t.Data, q.unit)
 	}
 	q.tau, q.perm, q.norms = q.tau[:0], resize(q.perm, t.Rows), resize(q.norms, t.Rows)
 	floor := 0.0

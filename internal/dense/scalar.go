@@ -22,6 +22,12 @@ func parts[T Scalar](x T) (re, im float64) {
 	return real(z), imag(z)
 }
 
+// Re returns the real part of x.
+func Re[T Scalar](x T) float64 {
+	re, _ := parts(x)
+	return re
+}
+
 // join returns re + i·im, or re if T is real.
 func join[T Scalar](re, im float64) (x T) {
 	if unsafe.Sizeof(x) == 8 {
@@ -56,8 +62,8 @@ func abs2[T Scalar](x T) float64 {
 	return re*re + im*im
 }
 
-// scale multiplies x by s.
-func scale[T Scalar](x []T, s float64) {
+// Scale multiplies x by s.
+func Scale[T Scalar](x []T, s float64) {
 	f := floats(x)
 	for i := range f {
 		f[i] *= s

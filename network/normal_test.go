@@ -1,0 +1,197 @@
+package network
+
+import (
+	"context"
+	"fmt"
+	"math/cmplx"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// noiseProblem returns a problem with random samples, whose layers are given as
+// pairs of a width and an activation. All but the second have biases.
+func noiseProblem(t testing.TB, realWeights, realData bool, samples, inputs int, layers ...any) *Problem {
+	t.Helper()
+	var list []Layer
+	for i := 0; i < len(layers); i += 2 {
+		activation, err := ParseActivation(layers[i+1].(string))
+		require.NoError(t, err)
+		list = append(list, Layer{Units: layers[i].(int), Activation: activation, Bias: i != 2})
+	}
+	net, err := New(inputs, list...)
+	require.NoError(t, err)
+	set, rng := &Set{In: *dense.New(samples, inputs), Out: *dense.New(samples, net.Outputs())}, rand.New(rand.NewPCG(1, 2))
+	for _, x := range [][]complex128{set.In.Data, set.Out.Data} {
+		for i := range x {
+			if x[i] = complex(rng.NormFloat64(), 0); !realData {
+				x[i] += complex(0, rng.NormFloat64())
+			}
+		}
+	}
+	return &Problem{Net: net, Real: realWeights, Train: set, Layout: plainLayout(net)}
+}
+
+func someWeights(p *Problem) []complex128 { return p.InitialWeights(rand.New(rand.NewPCG(3, 4))) }
+
+func requireNear(t *testing.T, want, got []complex128, tol float64) {
+	t.Helper()
+	require.Len(t, got, len(want))
+	require.LessOrEqual(t, distance2(want, got), tol*tol*dense.Norm2(want))
+}
+
+// linearModel returns |r + Jv|²/N, with J formed sample by sample.
+func linearModel(p *Problem, w, v []complex128) float64 {
+	o := NewObjective(p.Net, p.Train, p.Real)
+	o.Forward(w)
+	r := make([]complex128, len(o.Residuals()))
+	dense.MulVec(r, o.Jacobian(w, Whole), dense.Plain, v)
+	dense.Axpy(r, 1, o.Residuals())
+	return dense.Norm2(r) / float64(p.Train.Len())
+}
+
+// exactStep solves the damped equations from the whole Jacobian, by elimination.
+func exactStep(t *testing.T, p *Problem, w []complex128, lambda float64) (v, g []complex128, a *Matrix) {
+	t.Helper()
+	o := NewObjective(p.Net, p.Train, p.Real)
+	o.Forward(w)
+	a, g = dense.New(len(w), len(w)), o.Gradient(w, Whole)
+	require.NoError(t, dense.AddGram(t.Context(), run.Options{}, a, o.Jacobian(w, Whole), dense.Plain))
+	o.average(a.Data)
+	var damped Matrix
+	damped.Copy(a, dense.Plain)
+	for i, gi := range g {
+		damped.Row(i)[i] += complex(lambda, 0)
+		v = append(v, -gi)
+	}
+	var lu dense.LU[complex128]
+	require.NoError(t, lu.Factor(t.Context(), run.Options{}, &damped))
+	lu.Solve(v)
+	return v, g, a
+}
+
+func solveNormal(t *testing.T, n *Normal, w []complex128, lambda float64) (v []complex128, e, drop float64) {
+	t.Helper()
+	e, err := n.Linearize(t.Context(), w)
+	require.NoError(t, err)
+	_, err = n.Error(t.Context(), make([]complex128, len(w)))
+	require.NoError(t, err)
+	v = make([]complex128, len(w))
+	drop, err = n.Solve(t.Context(), v, lambda)
+	require.NoError(t, err)
+	return v, e, drop
+}
+
+// eachField runs a test for complex weights, and for real weights on complex and real data.
+func eachField(t *testing.T, test func(t *testing.T, realWeights, realData bool)) {
+	for i, name := range []string{"complex", "real weights", "all real"} {
+		t.Run(name, func(t *testing.T) { test(t, i > 0, i > 1) })
+	}
+}
+
+func TestNormalMatchesTheWholeJacobian(t *testing.T) {
+	eachField(t, func(t *testing.T, realWeights, realData bool) {
+		for _, samples := range []int{1, 5, 27, 300} {
+			for _, layers := range [][]any{
+				{1, "linear"}, {9, "taylor(tanh, 5)", 1, "linear"}, {7, "tanh", 5, "sech", 3, "sigmoid"}, {40, "exp", 2, "z^2"},
+			} {
+				const lambda = 1e-3
+				p := noiseProblem(t, realWeights, realData, samples, 6, layers...)
+				w, n := someWeights(p), NewNormal(p.Net, p.Train, p.Real, run.Options{})
+				want, g, a := exactStep(t, p, w, lambda)
+				v, e, drop := solveNormal(t, n, w, lambda)
+				requireNear(t, want, v, 1e-8)
+				requireNear(t, g, n.Gradient(), 1e-12)
+				require.InEpsilon(t, linearModel(p, w, make([]complex128, len(w))), e, 1e-12)
+				require.InEpsilon(t, e-linearModel(p, w, v), drop, 1e-8)
+				require.InEpsilon(t, trace(a)/float64(len(w)), n.Scale(), 1e-12)
+				gram, err := n.Gram(t.Context())
+				require.NoError(t, err)
+				requireNear(t, a.Data, gram.Data, 1e-12)
+			}
+		}
+	})
+}
+
+// summed returns the number of samples that n sums.
+func summed(n *Normal) *int {
+	if m, ok := n.method.(*tall[float64]); ok {
+		return &m.count
+	}
+	return &n.method.(*tall[complex128]).count
+}
+
+func TestConjugateGradientsGainNearlyAllThatTheExactStepDoes(t *testing.T) {
+	eachField(t, func(t *testing.T, realWeights, realData bool) {
+		const lambda = 1e-4
+		p := noiseProblem(t, realWeights, realData, 4000, 12, 10, "tanh", 2, "linear")
+		for row := range p.Train.Len() { // One input is nearly always 0.
+			if row%1000 != 7 {
+				p.Train.In.Set(row, 3, 0)
+			}
+		}
+		w := someWeights(p)
+		want, _, _ := exactStep(t, p, w, lambda)
+		cost := func(v []complex128) float64 { return linearModel(p, w, v) + lambda*dense.Norm2(v) }
+		for _, count := range []int{0, 5, 400} { // 5 is far too few, and must grow.
+			n := NewNormal(p.Net, p.Train, p.Real, run.Options{})
+			*summed(n) = count
+			v, e, drop := solveNormal(t, n, w, lambda)
+			require.InEpsilon(t, e-linearModel(p, w, v), drop, 1e-6, count)
+			require.Greater(t, e-cost(v), 0.9*(e-cost(want)), count)
+			require.True(t, !p.Real || isReal(v))
+		}
+	})
+}
+
+func TestNormalIsTheSameAtAnyThreadCount(t *testing.T) {
+	for _, size := range [][2]int{{6000, 8}, {900, 20}, {300, 30}} {
+		p := noiseProblem(t, false, false, size[0], 20, size[1], "tanh", 1, "linear")
+		step := func(threads int) []complex128 {
+			v, e, drop := solveNormal(t, NewNormal(p.Net, p.Train, false, run.Options{Threads: threads}), someWeights(p), 1e-3)
+			return append(v, complex(e, drop))
+		}
+		require.Equal(t, step(1), step(3))
+	}
+}
+
+func TestNormalStopsAndRefuses(t *testing.T) {
+	for _, samples := range []int{100, 3000} {
+		p := noiseProblem(t, false, false, samples, 20, 8, "tanh", 1, "linear")
+		w := someWeights(p)
+		ctx, cancel := context.WithCancel(t.Context())
+		cancel()
+		_, err := NewNormal(p.Net, p.Train, false, run.Options{}).Linearize(ctx, w)
+		require.ErrorIs(t, err, context.Canceled)
+		_, err = NewNormal(p.Net, p.Train, false, run.Options{MaxMemory: 1000}).Linearize(t.Context(), w)
+		require.ErrorIs(t, err, run.ErrLimit)
+
+		n := NewNormal(p.Net, p.Train, false, run.Options{})
+		w[0] = cmplx.NaN()
+		_, err = n.Linearize(t.Context(), w)
+		require.NoError(t, err)
+		_, err = n.Solve(t.Context(), w, 1)
+		require.ErrorIs(t, err, dense.ErrNotFinite)
+	}
+}
+
+// BenchmarkNormal times one iteration's work, from few samples to many.
+func BenchmarkNormal(b *testing.B) {
+	for _, samples := range []int{100, 1000, 23_040, 230_400} {
+		p := noiseProblem(b, false, false, samples, 23, 8, "taylor(tanh, 5)", 1, "linear")
+		w, n := someWeights(p), NewNormal(p.Net, p.Train, false, run.Options{})
+		v := make([]complex128, len(w))
+		b.Run(fmt.Sprint(samples), func(b *testing.B) {
+			for b.Loop() {
+				_, err := n.Linearize(b.Context(), w)
+				require.NoError(b, err)
+				_, err = n.Solve(b.Context(), v, 1e-4)
+				require.NoError(b, err)
+			}
+		})
+	}
+}

@@ -1,0 +1,180 @@
+package network
+
+import (
+	"context"
+	"math"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+)
+
+const (
+	// A part of the samples is summed for the time of sumPasses passes over all,
+	// and gives at least minRows equations for each weight.
+	sumPasses, minRows = 2, 4
+	// slack is the share of a step's gain that conjugate gradients may leave.
+	slack = 0.05
+)
+
+// maxPlainSteps bounds conjugate gradients that have no preconditioner.
+const maxPlainSteps = 200
+
+// A tall solves the equations through A, or through an estimate of it.
+type tall[T dense.Scalar] struct {
+	gramSum[T]
+	factors dense.Cholesky[T]
+	// sampleCost is the time that a sample takes in the sum, in passes over the set.
+	sampleCost float64
+	// count is the number of samples to sum: all, some, or with too many weights none.
+	count int
+	picks []pick // nil unless some are summed
+	size  float64
+
+	x                        []T
+	residual, search, scaled []complex128
+}
+
+func newTall[T dense.Scalar](n *Normal) *tall[T] {
+	order, samples := float64(n.net.NumWeights()), float64(n.set.Len())
+	t := &tall[T]{gramSum: gramSum[T]{Normal: n}, x: make([]T, n.net.NumWeights())}
+	if order > maxFactored {
+		return t
+	}
+	// The costs are in cycles, as measured with AVX2.
+	sum := float64(n.rowsPerSample()) * order * (order/4 + 4)
+	if n.real {
+		sum = float64(n.rowsPerSample()) * order * (order/16 + 4)
+	}
+	t.sampleCost = (sum + 2*order + 50) / ((2.5*order + 50) * samples)
+	t.setCount(max(sumPasses/t.sampleCost, minRows*order/float64(n.rowsPerSample()), 4*maxBlockRows))
+	return t
+}
+
+// setCount takes all samples if the rest would cost little more than the passes that they save.
+func (t *tall[T]) setCount(count float64) {
+	const usualPasses = 4
+	if t.count, t.picks = int(count), nil; (float64(t.set.Len())-count)*t.sampleCost <= usualPasses {
+		t.count = t.set.Len()
+	}
+}
+
+func (t *tall[T]) prepare(ctx context.Context) (err error) {
+	t.e, err = t.pass(ctx, t.gradient, func(b block, y []complex128) []complex128 {
+		return b.residuals(y, b.of(&t.set.Out).Data)
+	})
+	switch {
+	case err != nil:
+		return err
+	case t.count == 0:
+		return t.estimateSize(ctx)
+	}
+	return t.sum(ctx)
+}
+
+func (t *tall[T]) sum(ctx context.Context) error {
+	if t.count < t.set.Len() && t.picks == nil {
+		t.picks = t.choose(t.count)
+	}
+	if err := t.over(ctx, t.picks); err != nil {
+		return err
+	}
+	t.size = trace(t.total())
+	return nil
+}
+
+// estimateSize takes |Jv|²/N for random signs v, whose mean is A's trace.
+func (t *tall[T]) estimateSize(ctx context.Context) (err error) {
+	rng := t.opt.Rand("trace", nil)
+	t.search, t.scaled = resize(t.search, len(t.w)), resize(t.scaled, len(t.w))
+	for i := range t.search {
+		t.search[i] = complex(float64(2*rng.IntN(2)-1), 0)
+	}
+	t.size, err = t.multiply(ctx, t.scaled, t.search)
+	return err
+}
+
+func (t *tall[T]) trace() float64 { return t.size }
+
+func (t *tall[T]) solve(ctx context.Context, v []complex128, lambda float64) error {
+	if t.count == 0 {
+		_, err := t.iterate(ctx, v, lambda, maxPlainSteps)
+		return err
+	}
+	if err := t.factors.Factor(ctx, t.opt, t.total(), lambda); err != nil {
+		return err
+	}
+	if t.picks == nil {
+		t.precondition(v, t.gradient)
+		dense.Scale(v, -1)
+		return nil
+	}
+	// Steps that cost much more than the sum show that it has too few samples.
+	done, err := t.iterate(ctx, v, lambda, 8+int(2*float64(t.count)*t.sampleCost))
+	if done || err != nil {
+		return err
+	}
+	t.setCount(3 * float64(t.count))
+	if err := t.sum(ctx); err != nil {
+		return err
+	}
+	return t.solve(ctx, v, lambda)
+}
+
+// precondition sets z to the factored matrix's inverse times r.
+func (t *tall[T]) precondition(z, r []complex128) {
+	if narrow(t.x, r); t.count > 0 {
+		t.factors.Solve(t.x)
+	}
+	widen(z, t.x)
+}
+
+// multiply sets dst to Av, and returns vᴴAv.
+func (t *tall[T]) multiply(ctx context.Context, dst, v []complex128) (float64, error) {
+	return t.pass(ctx, dst, func(b block, _ []complex128) []complex128 { return b.pushForward(t.w, v) })
+}
+
+// iterate takes steps of preconditioned conjugate gradients. It reports whether
+// what is left to gain became small beside both the fall in the model's error
+// and what remains of that error, so that a close fit is still approached quickly.
+func (t *tall[T]) iterate(ctx context.Context, v []complex128, lambda float64, steps int) (done bool, err error) {
+	t.residual = append(t.residual[:0], t.gradient...)
+	t.search, t.scaled = resize(t.search, len(v)), resize(t.scaled, len(v))
+	r, p, z := t.residual, t.search, t.scaled
+	clear(v)
+	clear(p)
+	fall, before, length := 0.0, 1.0, 1.0
+	for step := range steps + 1 {
+		t.precondition(z, r)
+		left := real(dense.Dot(r, z))
+		if left == 0 || step > 0 && t.gain(left, length) <= slack*min(fall, max(t.e-fall, 1e-3*t.e)) {
+			return true, nil
+		}
+		if step == steps {
+			break
+		}
+		dense.Scale(p, left/before)
+		dense.Axpy(p, -1, z)
+		curvature, err := t.multiply(ctx, z, p)
+		if err != nil {
+			return false, err
+		}
+		curvature += lambda * dense.Norm2(p)
+		if length = left / curvature; math.IsNaN(length+curvature*0) || math.IsInf(length, 0) {
+			return false, dense.ErrNotFinite
+		}
+		dense.Axpy(z, complex(lambda, 0), p)
+		dense.Axpy(v, complex(length, 0), p)
+		dense.Axpy(r, complex(length, 0), z)
+		fall, before = fall+length*left, left
+	}
+	return false, nil
+}
+
+// gain estimates how far the model's error can still fall, from rᴴM⁻¹r. A
+// preconditioner M makes that the estimate itself; without one, the last step's
+// length stands in for M⁻¹ and many more steps are assumed.
+func (t *tall[T]) gain(left, length float64) float64 {
+	if t.count == 0 {
+		return 20 * left * length
+	}
+	return left
+}

@@ -1,0 +1,167 @@
+package network
+
+import (
+	"context"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+)
+
+// A wide solves the equations as v = −Jᴴ(JJᴴ + NλI)⁻¹r.
+//
+// A layer's part of a row of J is the outer product of the derivatives δ by the
+// units' sums with the inputs x. So its part of JJᴴ is (δδᴴ)∘(xxᴴ), entry by
+// entry, which takes time for units plus inputs instead of units times inputs.
+// Rows go output by output, and for real weights imaginary parts after real ones.
+type wide[T dense.Scalar] struct {
+	*Normal
+	engine  *Engine
+	r       []complex128   // sample by sample
+	deltas  []dense.Matrix // conj(δ) for each layer
+	kernel  dense.Mat[T]
+	factors dense.Cholesky[T]
+
+	hermitian, symmetric, ofDeltas, ofInputs, other dense.Matrix
+	x                                               []T
+	ordered                                         []complex128
+}
+
+func (d *wide[T]) prepare(ctx context.Context) error {
+	rows := float64(d.set.Len() * d.rowsPerSample())
+	units := 0
+	for _, layer := range d.net.Layers {
+		units += layer.Units
+	}
+	if err := d.opt.Afford("the normal equations", 16*rows*(5*rows+5*float64(units))); err != nil {
+		return err
+	}
+	e := d.engine
+	d.r = append(d.r[:0], e.residuals(e.Forward(d.w, &d.set.In), d.set.Out.Data)...)
+	d.e = dense.Norm2(d.r) / float64(d.set.Len())
+	d.pull(d.gradient)
+	if err := d.differentiate(ctx); err != nil {
+		return err
+	}
+	if err := d.sumLayers(ctx, &d.hermitian, false); err != nil {
+		return err
+	}
+	if d.complexRows {
+		return d.splitKernel(ctx)
+	}
+	d.kernel.Resize(len(d.r), len(d.r))
+	narrow(d.kernel.Data, d.hermitian.Data)
+	return nil
+}
+
+// pull sets g to Jᴴu/N for the engine's output flow u.
+func (d *wide[T]) pull(g []complex128) {
+	clear(g)
+	d.engine.addConjugateGradient(g, d.w)
+	d.finishGradient(g)
+}
+
+func (d *wide[T]) differentiate(ctx context.Context) error {
+	e, outputs := d.engine, d.net.Outputs()
+	d.deltas = resize(d.deltas, len(e.layers))
+	for c := 0; c < outputs && ctx.Err() == nil; c++ {
+		seed := e.outputFlow()
+		clear(seed)
+		for t := range d.set.Len() {
+			seed[t*outputs+c] = 1
+		}
+		e.pullBack(d.w)
+		for l := range e.layers {
+			s := &e.layers[l]
+			d.deltas[l].Resize(len(d.r), s.units)
+			copy(d.deltas[l].Data[c*len(s.flow):], s.flow)
+		}
+	}
+	return ctx.Err()
+}
+
+// sumLayers sets the upper triangle of k to that of JJᴴ, or of JJᵀ if transposed is set.
+func (d *wide[T]) sumLayers(ctx context.Context, k *dense.Matrix, transposed bool) error {
+	samples := d.set.Len()
+	k.Reset(len(d.r), len(d.r))
+	for l, layer := range d.net.Layers {
+		in := d.engine.inputs(l)
+		if err := d.square(ctx, &d.ofDeltas, &d.deltas[l], transposed); err != nil {
+			return err
+		}
+		if err := d.square(ctx, &d.ofInputs, &in, transposed); err != nil {
+			return err
+		}
+		if d.net.Outputs() > 1 && !transposed {
+			dense.Mirror(&d.ofInputs)
+		}
+		for i := 0; layer.Bias && i < len(d.ofInputs.Data); i++ {
+			d.ofInputs.Data[i]++
+		}
+		for i := range k.Rows {
+			terms, x := d.ofDeltas.Row(i), d.ofInputs.Row(i%samples)
+			conjugate(terms[i:])
+			for j := i; j < len(terms); j += samples - j%samples {
+				dense.MulEach(terms[j:], x[j%samples:], dense.Plain)
+			}
+			dense.Axpy(k.Row(i)[i:], 1, terms[i:])
+		}
+	}
+	return nil
+}
+
+// square sets the upper triangle of dst to that of aaᴴ, or all of dst to aaᵀ.
+func (d *wide[T]) square(ctx context.Context, dst, a *dense.Matrix, transposed bool) error {
+	if !transposed {
+		dst.Reset(a.Rows, a.Rows)
+		return dense.AddUpperGram(ctx, d.opt, dst, a, dense.Adjoint)
+	}
+	d.other.Copy(a, dense.Plain)
+	conjugate(d.other.Data)
+	return dense.Mul(ctx, d.opt, dst, a, dense.Plain, &d.other, dense.Adjoint)
+}
+
+// splitKernel forms the kernel of the rows Re J and Im J, from H = JJᴴ and S = JJᵀ.
+func (d *wide[T]) splitKernel(ctx context.Context) error {
+	if err := d.sumLayers(ctx, &d.symmetric, true); err != nil {
+		return err
+	}
+	m, k := len(d.r), any(&d.kernel).(*dense.Real)
+	k.Reset(2*m, 2*m)
+	for i := range m {
+		for j := i; j < m; j++ {
+			h, s := d.hermitian.At(i, j), d.symmetric.At(i, j)
+			k.Set(i, j, real(h+s)/2)
+			k.Set(m+i, m+j, real(h-s)/2)
+			k.Set(i, m+j, imag(s-h)/2)
+			k.Set(j, m+i, imag(s+h)/2)
+		}
+	}
+	return nil
+}
+
+func (d *wide[T]) trace() float64 { return trace(&d.kernel) / float64(d.set.Len()) }
+
+func (d *wide[T]) solve(ctx context.Context, v []complex128, lambda float64) error {
+	samples, outputs, m := d.set.Len(), d.net.Outputs(), len(d.r)
+	if err := d.factors.Factor(ctx, d.opt, &d.kernel, float64(samples)*lambda); err != nil {
+		return err
+	}
+	place := func(i int) int { return i%outputs*samples + i/outputs }
+	d.x, d.ordered = resize(d.x, d.kernel.Rows), resize(d.ordered, d.kernel.Rows)
+	for i, r := range d.r {
+		if d.ordered[place(i)] = r; d.complexRows {
+			d.ordered[m+place(i)] = complex(imag(r), 0)
+		}
+	}
+	narrow(d.x, d.ordered)
+	d.factors.Solve(d.x)
+	widen(d.ordered, d.x)
+	u := d.engine.outputFlow()
+	for i := range u {
+		if u[i] = d.ordered[place(i)]; d.complexRows {
+			u[i] += 1i * d.ordered[m+place(i)]
+		}
+	}
+	d.pull(v)
+	dense.Scale(v, -float64(samples))
+	return nil
+}
