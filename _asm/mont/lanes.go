@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// scatter keeps one column's sums in registers while a tile's terms pass.
+func scatter(rows int) {
+	TEXT(fmt.Sprintf("scatter%dAVX2", rows), NOSPLIT,
+		"func(sums *int64, touched *bool, cols *uint32, n int, factors *int32, lasts **int32, terms, offset int)")
+	Pragma("noescape")
+	sums, touched, cols, n := pointer("sums"), pointer("touched"), pointer("cols"), integer("n")
+	factors, lasts, terms, offset := pointer("factors"), pointer("lasts"), integer("terms"), integer("offset")
+	repeat("column", n, func() {
+		column := Mem{Base: GP64()}
+		MOVL(cols, column.Base.(GPVirtual).As32())
+		MOVB(U8(1), touched.Idx(column.Base, 1))
+		IMUL3Q(U32(uint32(64*rows)), column.Base, column.Base)
+		ADDQ(sums.Base, column.Base)
+		held := make([]VecVirtual, 2*rows)
+		for i := range held {
+			held[i] = load(column.Offset(32 * i))
+		}
+		factor, term := Mem{Base: GP64()}, GP64()
+		MOVQ(factors.Base, factor.Base)
+		XORQ(term, term)
+		Label("term")
+		coef := Mem{Base: GP64()}
+		MOVQ(lasts.Idx(term, 8), coef.Base)
+		even := load(coef.Idx(offset, 1))
+		PREFETCHT0(coef.Idx(offset, 1).Offset(128))
+		parts := []VecVirtual{even, odds(even)}
+		for i, sum := range held {
+			mulAdd(sum, factor.Offset(32*i), parts[i%2])
+		}
+		advance(factor, 64*maxRows)
+		INCQ(term)
+		CMPQ(term, terms)
+		JNE(LabelRef("term"))
+		for i, sum := range held {
+			VMOVDQU(sum, column.Offset(32*i))
+		}
+		advance(cols, 4)
+		ADDQ(U8(32), offset)
+	})
+	leave()
+}
+
+func take() {
+	TEXT("takeAVX2", NOSPLIT, "func(lanes, factors *int32, sums *int64, rows int) bool")
+	Pragma("noescape")
+	lanes, factors, sums, rows := pointer("lanes"), pointer("factors"), pointer("sums"), integer("rows")
+	cleared, seen := zero(), zero()
+	repeat("row", rows, func() {
+		even, odd := load(sums), load(sums.Offset(32))
+		VMOVDQU(cleared, sums)
+		VMOVDQU(cleared, sums.Offset(32))
+		fold(lanes, 0, even)
+		fold(lanes, 1, odd)
+		x := montgomery(lanes, even, odd, true)
+		centre(lanes, x)
+		VPOR(x, seen, seen)
+		VMOVDQU(x, factors)
+		VMOVDQU(odds(x), factors.Offset(32))
+		advance(sums, 64)
+		advance(factors, 64)
+	})
+	nonzero := GP8()
+	VPTEST(seen, seen)
+	SETNE(nonzero)
+	Store(nonzero, ReturnIndex(0))
+	leave()
+}
+
+func foldSums() {
+	TEXT("foldAVX2", NOSPLIT, "func(lanes *int32, sums *int64, rows int)")
+	Pragma("noescape")
+	lanes, sums := pointer("lanes"), pointer("sums")
+	repeat("row", integer("rows"), func() {
+		for parity := range 2 {
+			x := load(sums.Offset(32 * parity))
+			fold(lanes, parity, x)
+			VMOVDQU(x, sums.Offset(32*parity))
+		}
+		advance(sums, 64)
+	})
+	leave()
+}
+
+func addMul() {
+	TEXT("addMulAVX2", NOSPLIT, "func(lanes, dst, src, factor *int32, packs int)")
+	Pragma("noescape")
+	lanes, dst, src := pointer("lanes"), pointer("dst"), pointer("src")
+	factor := load(pointer("factor"))
+	oddFactor := odds(factor)
+	repeat("pack", integer("packs"), func() {
+		even, odd := YMM(), odds(src)
+		VPMULDQ(src, factor, even)
+		VPMULDQ(oddFactor, odd, odd)
+		x := montgomery(lanes, even, odd, false)
+		VPADDD(dst, x, x)
+		centre(lanes, x)
+		VMOVDQU(x, dst)
+		advance(dst, 32)
+		advance(src, 32)
+	})
+	leave()
+}

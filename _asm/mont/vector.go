@@ -1,0 +1,91 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// accumulate runs body, which adds one product to each sum, n times, folding
+// the sums in between and at the end. n is positive and is used up.
+func accumulate(lanes Mem, sums []VecVirtual, n Register, body func()) {
+	Label("run")
+	run := GP64()
+	MOVQ(U32(maxTerms), run)
+	CMPQ(n, run)
+	CMOVQLT(n, run)
+	SUBQ(run, n)
+	repeat("term", run, body)
+	for _, sum := range sums {
+		fold(lanes, 0, sum)
+	}
+	TESTQ(n, n)
+	JNZ(LabelRef("run"))
+}
+
+func dot() {
+	TEXT("dotAVX2", NOSPLIT, "func(lanes, dst, x, y *int32, packs int)")
+	Pragma("noescape")
+	lanes, x, y := pointer("lanes"), pointer("x"), pointer("y")
+	even, odd := zero(), zero()
+	accumulate(lanes, []VecVirtual{even, odd}, integer("packs"), func() {
+		mulAdd(even, x, load(y))
+		mulAdd(odd, odds(x), odds(y))
+		advance(x, 32)
+		advance(y, 32)
+	})
+	VMOVDQU(montgomery(lanes, even, odd, false), pointer("dst"))
+	leave()
+}
+
+// combine sets 32 residues to a combination of n runs of 32. In a panel the
+// runs follow one another, and their factors are picked by an index. In a
+// convolution each run starts one place before the last.
+func combine(name string, panel bool) {
+	signature := "func(lanes, dst, src, factors *int32, n int)"
+	if panel {
+		signature = "func(lanes, dst, src, factors *int32, index *uint32, n int)"
+	}
+	TEXT(name, NOSPLIT, signature)
+	Pragma("noescape")
+	lanes, src, factors := pointer("lanes"), pointer("src"), pointer("factors")
+	var index Mem
+	if panel {
+		index = pointer("index")
+	}
+	sums := make([]VecVirtual, 8)
+	for i := range sums {
+		sums[i] = zero()
+	}
+	accumulate(lanes, sums, integer("n"), func() {
+		factor, step := YMM(), -4
+		if panel {
+			at := GP64()
+			MOVL(index, at.As32())
+			VPBROADCASTD(factors.Idx(at, 4), factor)
+			advance(index, 4)
+			step = 128
+		} else {
+			VPBROADCASTD(factors, factor)
+			advance(factors, 4)
+		}
+		for i := range 4 {
+			x := load(src.Offset(32 * i))
+			mulAdd(sums[2*i], x, factor)
+			if i%2 == 0 { // Loads and shuffles share the work of finding odd lanes.
+				x = odds(x)
+			} else {
+				x = odds(src.Offset(32 * i))
+			}
+			mulAdd(sums[2*i+1], x, factor)
+		}
+		advance(src, step)
+	})
+	dst := pointer("dst")
+	for i := range 4 {
+		x := montgomery(lanes, sums[2*i], sums[2*i+1], false)
+		centre(lanes, x)
+		VMOVDQU(x, dst.Offset(32*i))
+	}
+	leave()
+}
