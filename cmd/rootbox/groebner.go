@@ -1,0 +1,163 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rootbox-dev/rootbox/groebner"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+type groebnerFlags struct {
+	order          string
+	eliminate      []string
+	saturate       string
+	reduce         []string
+	leading, prove bool
+	work           *string
+}
+
+func (a *app) groebnerCommand() *cobra.Command {
+	f := groebnerFlags{order: poly.GrevLex.String()}
+	command := &cobra.Command{
+		Use:   "groebner SYSTEM",
+		Short: "Compute the reduced Gröbner basis of a system",
+		Long: "Compute the reduced Gröbner basis of a system, and print it as a system file.\n" +
+			"Its dimension, degree and certainty go to standard error, or into --json.",
+		Example: "  rootbox groebner --order lex system.ms\n  rootbox groebner --eliminate t curve.ms",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			sys, err := a.readSystem(args[0])
+			if err != nil {
+				return err
+			}
+			return a.withWork(*f.work, sys, func() error { return a.groebner(sys, f) })
+		},
+	}
+	addChoice(command, &f.order, "order", "the monomial order", "grevlex", "grlex", "lex")
+	flags := command.Flags()
+	flags.StringSliceVar(&f.eliminate, "eliminate", nil, "keep only what is free of these `VARIABLES`, such as x,y")
+	flags.StringVar(&f.saturate, "saturate", "", "drop the components on which this `POLYNOMIAL` vanishes")
+	flags.StringArrayVar(&f.reduce, "reduce", nil, "print this `POLYNOMIAL`'s normal form, 0 for a member, and not the basis; repeatable")
+	flags.BoolVar(&f.leading, "leading", false, "find only the leading monomials, dimension and degree")
+	flags.BoolVar(&f.prove, "prove", false, "insist on a proved answer")
+	f.work = a.addWorkFlag(command)
+	command.MarkFlagsMutuallyExclusive("leading", "reduce")
+	command.MarkFlagsMutuallyExclusive("eliminate", "saturate")
+	return command
+}
+
+func (a *app) groebner(sys poly.System, f groebnerFlags) error {
+	for _, order := range [...]poly.Order{poly.GrLex, poly.Lex} {
+		if f.order == order.String() {
+			sys = sys.WithOrder(order)
+		}
+	}
+	gone, ring, err := afterElimination(sys.Ring, f.eliminate)
+	if err != nil {
+		return err
+	}
+	dividends := make([]poly.Poly, len(f.reduce))
+	for i, text := range f.reduce {
+		if dividends[i], err = ring.Parse(text); err != nil {
+			return flagError("--reduce", err)
+		}
+	}
+	opt := groebner.Options{Options: a.options(), Prove: f.prove, LeadingOnly: f.leading, Work: *f.work}
+	var basis *groebner.Basis
+	if f.saturate == "" {
+		basis, err = groebner.Eliminate(a.ctx, sys, gone, opt)
+	} else if by, parseErr := ring.Parse(f.saturate); parseErr != nil {
+		return flagError("--saturate", parseErr)
+	} else {
+		basis, err = groebner.Saturate(a.ctx, sys, by, opt)
+	}
+	if err != nil {
+		return err
+	}
+	var forms []poly.Poly
+	if len(dividends) > 0 {
+		if forms, err = basis.NormalForms(a.ctx, dividends, opt.Options); err != nil {
+			return err
+		}
+	}
+	return a.printBasis(basis, forms, f.leading)
+}
+
+func flagError(flag string, err error) error { return fmt.Errorf("%s: %w", flag, err) }
+
+// afterElimination returns the numbers of the named variables and the ring of the others.
+func afterElimination(ring *poly.Ring, names []string) (gone []int, rest *poly.Ring, err error) {
+	rest = &poly.Ring{Vars: slices.Clone(ring.Vars), Char: ring.Char, Order: ring.Order}
+	for _, name := range names {
+		name = strings.TrimSpace(name)
+		v := slices.Index(ring.Vars, name)
+		if v < 0 {
+			return nil, nil, run.Inputf("--eliminate: %q is not one of the system's variables", name)
+		}
+		gone, rest.Vars = append(gone, v), slices.DeleteFunc(rest.Vars, func(other string) bool { return other == name })
+	}
+	return gone, rest, nil
+}
+
+// A basisAnswer is the JSON answer but for the basis, which is streamed.
+type basisAnswer struct {
+	Format         int           `json:"format"`
+	Variables      []string      `json:"variables"`
+	Characteristic uint32        `json:"characteristic"`
+	Order          string        `json:"order"`
+	Certainty      run.Certainty `json:"certainty"`
+	Dimension      int           `json:"dimension"`
+	Degree         *big.Int      `json:"degree"`
+	Leading        []string      `json:"leading"`
+	NormalForms    []string      `json:"normal_forms,omitempty"`
+}
+
+// printBasis prints the normal forms if there are any, and otherwise the basis.
+func (a *app) printBasis(b *groebner.Basis, forms []poly.Poly, leadingOnly bool) error {
+	if !a.json {
+		err := a.write(func(w io.Writer) error {
+			if forms != nil {
+				return poly.System{Ring: b.Ring, Polys: forms}.Write(w)
+			}
+			return b.Write(a.ctx, w, a.options())
+		})
+		if err == nil {
+			a.note("basis of size %d, dimension %d, degree %v, %s", len(b.Leading), b.Dimension, b.ExactDegree, b.Certainty)
+		}
+		return err
+	}
+	answer := basisAnswer{1, b.Ring.Vars, b.Ring.Char, b.Ring.Order.String(), b.Certainty, b.Dimension, b.ExactDegree, []string{}, nil}
+	for _, m := range b.Leading {
+		answer.Leading = append(answer.Leading, string(b.Ring.AppendMonomial(nil, m)))
+	}
+	for _, form := range forms {
+		answer.NormalForms = append(answer.NormalForms, b.Ring.Format(form))
+	}
+	if leadingOnly || forms != nil {
+		return a.emit(answer, nil)
+	}
+	head, err := json.Marshal(answer)
+	if err != nil {
+		return err
+	}
+	// No character of a polynomial needs an escape.
+	quote := `"`[:min(1, len(b.Leading))]
+	return a.write(func(w io.Writer) error {
+		if _, err := fmt.Fprintf(w, `%s,"basis":[%s`, head[:len(head)-1], quote); err != nil {
+			return err
+		}
+		if err := b.WriteList(a.ctx, w, `","`, a.options()); err != nil {
+			return err
+		}
+		_, err := io.WriteString(w, quote+"]}\n")
+		return err
+	})
+}

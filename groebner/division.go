@@ -1,0 +1,333 @@
+package groebner
+
+import (
+	"container/heap"
+	"context"
+	"math/big"
+	"slices"
+	"sync/atomic"
+
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// An exactPoly is a polynomial with Gaussian integer coefficients, or with
+// residues. In a divisor the first is a positive integer, and modulo a prime 1.
+// Division then needs no fractions.
+type exactPoly struct {
+	monos []poly.Monomial
+	coefs []poly.GaussianInt
+}
+
+// exactOf returns p times its common denominator, and that.
+func exactOf(p poly.Poly) (exactPoly, *big.Int) {
+	coefs, den := p.Integers()
+	monos := make([]poly.Monomial, len(p))
+	for k, t := range p {
+		monos[k] = t.Mono
+	}
+	return exactPoly{monos, coefs}, den
+}
+
+// over returns p/den in the ordinary form.
+func (p exactPoly) over(den *big.Int) poly.Poly {
+	terms := make(poly.Poly, len(p.monos))
+	for k, m := range p.monos {
+		c := &p.coefs[k]
+		terms[k] = poly.Term{Coef: poly.FromRat(new(big.Rat).SetFrac(&c.Re, den), new(big.Rat).SetFrac(&c.Im, den)), Mono: m}
+	}
+	return terms
+}
+
+func (p exactPoly) lead() *big.Int { return &p.coefs[0].Re }
+
+// A budget bounds exact arithmetic by a count that is the same on every
+// machine. Its unit is one product of short terms, some 50 ns.
+type budget struct {
+	limit int64 // 0 for none
+	spent atomic.Int64
+}
+
+// newBudget returns the smaller of two limits, where 0 is none.
+func newBudget(limit int64, opt run.Options) *budget {
+	if limit == 0 || 0 < opt.MaxWork && opt.MaxWork < limit {
+		limit = opt.MaxWork
+	}
+	return &budget{limit: limit}
+}
+
+func (b *budget) spend(ctx context.Context, work int) error {
+	if b.limit > 0 && b.spent.Add(int64(work)) > b.limit {
+		return run.Limitf("the exact computation is over its limit of %d steps", b.limit)
+	}
+	return ctx.Err()
+}
+
+// A cell is the coefficient of one monomial in the running remainder.
+type cell struct {
+	poly.GaussianInt
+	mono   poly.Monomial
+	twin   *cell // another with the same hash
+	queued bool
+}
+
+// A cellHeap has its greatest monomial first.
+type cellHeap struct {
+	order poly.Order
+	cells []*cell
+}
+
+func (h *cellHeap) Len() int           { return len(h.cells) }
+func (h *cellHeap) Less(i, j int) bool { return h.order.Compare(h.cells[i].mono, h.cells[j].mono) > 0 }
+func (h *cellHeap) Swap(i, j int)      { h.cells[i], h.cells[j] = h.cells[j], h.cells[i] }
+func (h *cellHeap) Push(c any)         { h.cells = append(h.cells, c.(*cell)) }
+
+func (h *cellHeap) Pop() any {
+	last := h.cells[len(h.cells)-1]
+	h.cells = h.cells[:len(h.cells)-1]
+	return last
+}
+
+// maxIdleCells is how many cells a divider keeps for reuse.
+const maxIdleCells = 1 << 16
+
+// A divider holds a running remainder. Each goroutine needs its own, and none
+// can be used after an error.
+type divider struct {
+	char    *big.Int // nil for 0
+	budget  *budget
+	cells   map[uint64]*cell
+	queue   cellHeap
+	product poly.Monomial
+	// multiplier is what the last remainder's dividend was multiplied by.
+	multiplier *big.Int
+
+	work, unit int // work not yet spent, and that of one term
+	scratch    big.Int
+}
+
+func newDivider(ring *poly.Ring, b *budget) *divider {
+	d := &divider{budget: b, cells: map[uint64]*cell{}, queue: cellHeap{order: ring.Order},
+		product: make(poly.Monomial, len(ring.Vars)), unit: 1 + len(ring.Vars)/16}
+	if ring.Char != 0 {
+		d.char = big.NewInt(int64(ring.Char))
+	}
+	return d
+}
+
+// mul sets z to x·y and counts the work.
+func (d *divider) mul(z, x, y *big.Int) *big.Int {
+	d.work += (len(x.Bits()) + 1) * (len(y.Bits()) + 1) / 64
+	return z.Mul(x, y)
+}
+
+// gcd sets z to the greatest common divisor of x and y and counts the work.
+func (d *divider) gcd(z, x, y *big.Int) *big.Int {
+	a, b := len(x.Bits()), len(y.Bits())
+	d.work += 2 + 6*min(a, b) + a*b/8
+	return z.GCD(nil, nil, x, y)
+}
+
+// addProduct adds x·y to z.
+func (d *divider) addProduct(z, x, y *poly.GaussianInt) {
+	z.Re.Add(&z.Re, d.mul(&d.scratch, &x.Re, &y.Re))
+	if x.Im.Sign() != 0 || y.Im.Sign() != 0 {
+		z.Re.Sub(&z.Re, d.mul(&d.scratch, &x.Im, &y.Im))
+		z.Im.Add(&z.Im, d.mul(&d.scratch, &x.Re, &y.Im))
+		z.Im.Add(&z.Im, d.mul(&d.scratch, &x.Im, &y.Re))
+	}
+}
+
+// flush spends the work so far if there is at least so much.
+func (d *divider) flush(ctx context.Context, least int) error {
+	if d.work < least {
+		return nil
+	}
+	work := d.work
+	d.work = 0
+	return d.budget.spend(ctx, work)
+}
+
+// flushEvery is the work between two looks at the budget and the context.
+const flushEvery = 1 << 10
+
+// add adds c·shift·p to the remainder, leaving out p's first skip terms.
+func (d *divider) add(ctx context.Context, c *poly.GaussianInt, shift poly.Monomial, p exactPoly, skip int) error {
+	for k := skip; k < len(p.monos); k++ {
+		var hash uint64
+		for v, e := range p.monos[k] {
+			if d.product[v] = e + shift[v]; d.product[v] < e {
+				return run.Limitf("an exponent is over the limit of 2^32")
+			}
+			hash = (hash + uint64(d.product[v])) * 0x9e3779b97f4a7c15
+		}
+		at := d.cells[hash]
+		for at != nil && !slices.Equal(at.mono, d.product) {
+			at = at.twin
+		}
+		if at == nil {
+			at = &cell{mono: slices.Clone(d.product), twin: d.cells[hash]}
+			d.cells[hash] = at
+		}
+		if d.work += d.unit; !at.queued {
+			at.queued, d.work = true, d.work+3*d.unit
+			heap.Push(&d.queue, at)
+		}
+		d.addProduct(&at.GaussianInt, c, &p.coefs[k])
+		if err := d.flush(ctx, flushEvery); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// divide returns the remainder of p times d.multiplier.
+func (d *divider) divide(ctx context.Context, p exactPoly, divisors []exactPoly) (exactPoly, error) {
+	var one poly.GaussianInt
+	one.Re.SetInt64(1)
+	if err := d.add(ctx, &one, make(poly.Monomial, len(d.product)), p, 0); err != nil {
+		return exactPoly{}, err
+	}
+	return d.remainder(ctx, divisors)
+}
+
+// divideSPolynomial returns a multiple of the remainder of S(f, g).
+func (d *divider) divideSPolynomial(ctx context.Context, f, g exactPoly, divisors []exactPoly) (exactPoly, error) {
+	var common big.Int
+	var a, b poly.GaussianInt
+	d.gcd(&common, f.lead(), g.lead())
+	a.Re.Quo(g.lead(), &common)
+	b.Re.Quo(f.lead(), &common).Neg(&b.Re)
+	lcm := f.monos[0].LCM(g.monos[0])
+	if err := d.add(ctx, &a, lcm.Quo(f.monos[0]), f, 1); err != nil {
+		return exactPoly{}, err
+	}
+	if err := d.add(ctx, &b, lcm.Quo(g.monos[0]), g, 1); err != nil {
+		return exactPoly{}, err
+	}
+	return d.remainder(ctx, divisors)
+}
+
+// remainder reduces every term of what was added, and empties the divider.
+func (d *divider) remainder(ctx context.Context, divisors []exactPoly) (rest exactPoly, err error) {
+	d.multiplier = big.NewInt(1)
+	for d.queue.Len() > 0 && err == nil {
+		top := heap.Pop(&d.queue).(*cell)
+		if top.queued = false; d.char != nil {
+			top.Re.Mod(&top.Re, d.char)
+		}
+		if top.Re.Sign() == 0 && top.Im.Sign() == 0 {
+			continue
+		}
+		d.work += d.unit * len(divisors) / 16
+		if at := slices.IndexFunc(divisors, func(g exactPoly) bool { return g.monos[0].Divides(top.mono) }); at >= 0 {
+			err = d.cancel(ctx, top, divisors[at], rest)
+		} else {
+			rest.monos, rest.coefs = append(rest.monos, top.mono), append(rest.coefs, top.GaussianInt)
+			top.GaussianInt = poly.GaussianInt{}
+		}
+		if len(d.cells) > maxIdleCells+2*d.queue.Len() {
+			d.dropIdleCells()
+		}
+	}
+	if err == nil {
+		err = d.flush(ctx, 0)
+	}
+	return rest, err
+}
+
+func (d *divider) dropIdleCells() {
+	for hash, c := range d.cells {
+		if !c.queued && c.twin == nil {
+			delete(d.cells, hash)
+		}
+	}
+}
+
+// cancel removes the term top by a multiple of g, after scaling the whole
+// remainder, with its finished terms, by as little as that takes.
+func (d *divider) cancel(ctx context.Context, top *cell, g exactPoly, finished exactPoly) error {
+	if g.lead().BitLen() > 1 {
+		var common, factor big.Int
+		if d.gcd(&common, g.lead(), &top.Re); top.Im.Sign() != 0 {
+			d.gcd(&common, &common, &top.Im)
+		}
+		top.Re.Quo(&top.Re, &common)
+		top.Im.Quo(&top.Im, &common)
+		if factor.Quo(g.lead(), &common).BitLen() > 1 {
+			if err := d.scale(ctx, &factor, finished); err != nil {
+				return err
+			}
+		}
+	}
+	top.Re.Neg(&top.Re)
+	top.Im.Neg(&top.Im)
+	err := d.add(ctx, &top.GaussianInt, top.mono.Quo(g.monos[0]), g, 1)
+	top.GaussianInt = poly.GaussianInt{}
+	return err
+}
+
+func (d *divider) scale(ctx context.Context, factor *big.Int, finished exactPoly) error {
+	d.multiplier.Mul(d.multiplier, factor)
+	for k := range len(finished.coefs) + d.queue.Len() {
+		var c *poly.GaussianInt
+		if k < len(finished.coefs) {
+			c = &finished.coefs[k]
+		} else {
+			c = &d.queue.cells[k-len(finished.coefs)].GaussianInt
+		}
+		c.Re.Set(d.mul(&d.scratch, &c.Re, factor))
+		c.Im.Set(d.mul(&d.scratch, &c.Im, factor))
+		d.work++
+		if err := d.flush(ctx, flushEvery); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// normalise makes a divisor of p, which is not zero, with the shortest coefficients.
+func (d *divider) normalise(ctx context.Context, p exactPoly) error {
+	var unit poly.GaussianInt
+	if d.char != nil {
+		unit.Re.ModInverse(p.lead(), d.char)
+		for k := range p.coefs {
+			p.coefs[k].Re.Mod(d.scratch.Mul(&p.coefs[k].Re, &unit.Re), d.char)
+		}
+		return nil
+	}
+	if first := &p.coefs[0]; first.Im.Sign() != 0 {
+		unit.Re.Set(&first.Re)
+		unit.Im.Neg(&first.Im)
+		for k := range p.coefs {
+			var product poly.GaussianInt
+			d.addProduct(&product, &p.coefs[k], &unit)
+			p.coefs[k] = product
+		}
+	}
+	content := new(big.Int).Abs(p.lead())
+	for k := 0; k < 2*len(p.coefs) && content.BitLen() > 1; k++ {
+		if d.scratch.Rem(p.part(k), content).Sign() != 0 {
+			d.gcd(content, content, &d.scratch)
+		}
+		d.work += 1 + len(p.part(k).Bits())*len(content.Bits())/16
+		if err := d.flush(ctx, flushEvery); err != nil {
+			return err
+		}
+	}
+	if p.lead().Sign() < 0 {
+		content.Neg(content)
+	}
+	for k := 0; k < 2*len(p.coefs) && ctx.Err() == nil; k++ {
+		p.part(k).Quo(p.part(k), content)
+	}
+	return ctx.Err()
+}
+
+// part returns the real and imaginary parts of the coefficients in turn.
+func (p exactPoly) part(k int) *big.Int {
+	if k%2 == 0 {
+		return &p.coefs[k/2].Re
+	}
+	return &p.coefs[k/2].Im
+}
