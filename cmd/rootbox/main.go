@@ -63,6 +63,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{Use: "rootbox"}
 	root.AddCommand(
 		// groebner
+		a.groebnerCommand(),
 
 		// solve
 
