@@ -28,6 +28,11 @@ func (c *Cholesky[T]) Solve(x []T) {
 	triangle[T]{Mat: c.u, op: Plain}.solveVec(x)
 }
 
+// Whiten overwrites b with U⁻ᴴb.
+func (c *Cholesky[T]) Whiten(ctx context.Context, opt run.Options, b *Mat[T]) error {
+	return triangle[T]{Mat: c.u, op: Adjoint}.solve(ctx, opt, b)
+}
+
 func cholesky[T Scalar](ctx context.Context, opt run.Options, u Mat[T]) error {
 	n := u.Rows
 	if n <= leaf {

@@ -1,0 +1,173 @@
+package network2poly
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rootbox-dev/rootbox/internal/modp"
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// The bounds on the search for dependent samples, each worth well under a second.
+const (
+	maxSketchRank    = 800
+	maxSketchWork    = 5e8 // products of residues
+	maxSketchSamples = 20_000
+	maxSpanWork      = 3e7
+)
+
+// A relation says that, modulo a prime, a sample's features are a combination
+// of those of some earlier ones.
+type relation struct {
+	sample     int
+	support    []int
+	consistent bool // the targets obey it too
+}
+
+// independentSamples returns the samples without those proved to depend on the
+// rest, or notes a contradiction. A prime suggests the relations, and exact
+// arithmetic proves them.
+func (r *Reduction) independentSamples(ctx context.Context, samples []int, opt run.Options) ([]int, error) {
+	f, ok := featuresOf(r.Problem.Net)
+	if !ok {
+		return samples, nil
+	}
+	count := f.count(liveInputs(r.Problem))
+	relations, rank := r.relations(f, count, samples, opt)
+	if at := slices.IndexFunc(relations, func(rel relation) bool { return !rel.consistent }); at >= 0 {
+		// A rank can only fall modulo a prime, so with the targets it exceeds count.
+		if float64(rank) == count {
+			r.Contradiction = relations[at].describe()
+			return samples, nil
+		}
+		relations = relations[at : at+1]
+	}
+	involved, support := map[int]bool{}, map[int]bool{}
+	for _, rel := range relations {
+		involved[rel.sample] = true
+		for _, s := range rel.support {
+			involved[s], support[s] = true, true
+		}
+	}
+	exact := span{features: f}
+	samples = slices.DeleteFunc(samples, func(s int) bool {
+		if !involved[s] || exact.work > maxSpanWork || r.Contradiction != "" || ctx.Err() != nil {
+			return false
+		}
+		dependent, consistent := exact.add(r.Problem.Train.Exact(s))
+		if !consistent {
+			r.Contradiction = relation{sample: s, support: slices.DeleteFunc(slices.Sorted(maps.Keys(support)), func(t int) bool { return t >= s })}.describe()
+		}
+		return dependent
+	})
+	return samples, ctx.Err()
+}
+
+// liveInputs counts the inputs that are not 0 in every sample, or returns 1.
+func liveInputs(p *network.Problem) int {
+	live := make([]bool, p.Net.Inputs)
+	for s := 0; s < p.Train.Len() && slices.Contains(live, false); s++ {
+		in, _ := p.Train.Exact(s)
+		for i, x := range in {
+			live[i] = live[i] || !x.IsZero()
+		}
+	}
+	return max(1, len(slices.DeleteFunc(live, func(isLive bool) bool { return !isLive })))
+}
+
+// relations returns those among the first samples, and the rank of their
+// features. It works on random linear forms in the features, so the number of
+// monomials does not matter.
+func (r *Reduction) relations(f features, count float64, samples []int, opt run.Options) (relations []relation, rank int) {
+	inputs := r.Problem.Net.Inputs
+	forms := int(min(count, float64(len(samples)), maxSketchRank))
+	entryWork := forms + inputs + 8*slices.Max(append([]int{0}, f.degrees...))
+	taken := min(len(samples), maxSketchSamples, maxSketchWork/(max(forms, 1)*entryWork))
+	if float64(forms) < count {
+		taken = min(taken, forms)
+	}
+	samples = samples[:taken]
+	rng := opt.Rand("dependent samples", nil)
+	field := newResidues(rng)
+	in, targets := make([][]modp.Signed, taken), make([][]uint32, taken)
+	for k, s := range samples {
+		exactIn, exactOut := r.Problem.Train.Exact(s)
+		for _, x := range exactIn {
+			in[k] = append(in[k], field.Signed(field.of(x)))
+		}
+		for _, x := range exactOut {
+			targets[k] = append(targets[k], field.of(x.Sub(f.offset)))
+		}
+	}
+	if field.undefined || taken == 0 {
+		return nil, -1
+	}
+	sketch := make([][]modp.Signed, min(forms, taken))
+	for j := range sketch {
+		sketch[j] = f.randomForm(field.Field, in, rng)
+	}
+	leads := field.Echelon(sketch)
+	for k, s := range samples {
+		if slices.Contains(leads, k) {
+			rank++
+			continue
+		}
+		rel, rest := relation{sample: s}, slices.Clone(targets[k])
+		for j, lead := range leads {
+			if lead >= 0 && sketch[j][k] != 0 {
+				rel.support = append(rel.support, samples[lead])
+				for i, target := range targets[lead] {
+					rest[i] = field.Sub(rest[i], field.Mul(field.Unsigned(sketch[j][k]), target))
+				}
+			}
+		}
+		rel.consistent = slices.Max(rest) == 0
+		relations = append(relations, rel)
+	}
+	return relations, rank
+}
+
+// randomForm returns the values at each input of a random linear form in φ.
+func (f features) randomForm(field *modp.Field, in [][]modp.Signed, rng *rand.Rand) []modp.Signed {
+	direction := make([]modp.Signed, len(in[0]))
+	for i := range direction {
+		direction[i] = field.Signed(rng.Uint32N(field.P))
+	}
+	values := make([]modp.Signed, len(in))
+	for k, x := range in {
+		dot, power, at, sum := field.Dot(x, direction), uint32(1), 0, uint32(0)
+		for _, d := range f.degrees {
+			for ; at < d; at++ {
+				power = field.Mul(power, dot)
+			}
+			sum = field.Add(sum, power)
+		}
+		values[k] = field.Signed(sum)
+	}
+	return values
+}
+
+// describe words a relation that the targets break.
+func (rel relation) describe() string {
+	const mostListed = 8
+	var names []string
+	for _, s := range slices.Sorted(slices.Values(rel.support)) {
+		names = append(names, strconv.Itoa(s+1))
+	}
+	basis := fmt.Sprintf("its outputs on %d earlier samples", len(names))
+	switch {
+	case len(names) == 0:
+		return fmt.Sprintf("no weight changes the network's output on sample %d, which is not the target", rel.sample+1)
+	case len(names) == 1:
+		basis = "its output on sample " + names[0]
+	case len(names) <= mostListed:
+		basis = "its outputs on samples " + strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("whatever the weights, the network's output on sample %d follows linearly from %s, but the targets do not", rel.sample+1, basis)
+}

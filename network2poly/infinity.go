@@ -1,0 +1,130 @@
+package network2poly
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// The bounds on a system at infinity.
+const (
+	maxInfinityDegree    = 1100 // Bézout's number
+	maxInfinityEquations = 64
+	maxInfinityWork      = 2e6
+)
+
+// AtInfinity returns m homogeneous polynomials in m variables over a prime
+// field, for m equations in at least m weights. If 0 is their only common zero,
+// then the equations' solutions have codimension m, or there are none. It
+// returns false where that test would be costly.
+//
+// The polynomials are the equations' leading forms on a random subspace. That
+// of an output is a power of the leading form of its sum, which stands in for it.
+func AtInfinity(ctx context.Context, eq network.Equations, opt run.Options) (poly.System, bool) {
+	p, m := eq.Problem, eq.Len()
+	layers := slices.Clone(p.Net.Layers)
+	last := &layers[len(layers)-1]
+	if last.Activation.Degree() == 0 || m == 0 || m > min(maxInfinityEquations, p.Net.NumWeights()) ||
+		slices.ContainsFunc(eq.Rows, func(row network.Row) bool { return row.Part != network.BothParts }) {
+		return poly.System{}, false
+	}
+	last.Activation = network.Activation{}
+	net, _ := network.New(p.Net.Inputs, layers...) // It has p.Net's shape.
+	degree := float64(net.Degree(network.Whole))
+	bezout := math.Pow(degree, float64(len(eq.Rows)))
+	for _, c := range eq.Constraints {
+		bezout, degree = bezout*float64(c.Degree()), max(degree, float64(c.Degree()))
+	}
+	if bezout > maxInfinityDegree || choose(float64(m-1), degree)*float64(m*m*net.NumWeights()) > maxInfinityWork {
+		return poly.System{}, false
+	}
+	rng := opt.Rand("subspace", nil)
+	forms := leadingForms{ring: &poly.Ring{}, field: newResidues(rng)}
+	forms.ring.Char = forms.field.P
+	for i := range m {
+		forms.ring.Vars = append(forms.ring.Vars, "t"+strconv.Itoa(i+1))
+	}
+	weights, linear := make([]leadingForm, net.NumWeights()), make([]poly.Poly, net.NumWeights())
+	for i := range weights {
+		for k := range m {
+			linear[i] = forms.ring.Add(linear[i], forms.ring.Scale(forms.ring.Var(k), poly.Int(rng.Int64N(1<<30))))
+		}
+		weights[i] = leadingForm{linear[i], 1}
+	}
+	sys, circuit := poly.System{Ring: forms.ring}, network.NewCircuit(net, forms)
+	for _, row := range eq.Rows {
+		in, _ := p.Train.Exact(row.Sample)
+		sum := circuit.Forward(weights, circuit.Numbers(in))[row.Output]
+		if sum.degree < 1 || ctx.Err() != nil {
+			return poly.System{}, false
+		}
+		sys.Polys = append(sys.Polys, sum.p)
+	}
+	for _, c := range eq.Constraints {
+		top := slices.Clone(LeadingForm(c))
+		for i := range top {
+			top[i].Coef = poly.Int(int64(forms.field.of(top[i].Coef)))
+		}
+		sys.Polys = append(sys.Polys, forms.ring.Substitute(top, linear))
+	}
+	return sys, !forms.field.undefined
+}
+
+// LeadingForm returns the terms of p that have its degree. The order is graded.
+func LeadingForm(p poly.Poly) poly.Poly {
+	degree := p.Degree()
+	if end := slices.IndexFunc(p, func(t poly.Term) bool { return t.Mono.Degree() < degree }); end >= 0 {
+		return p[:end]
+	}
+	return p
+}
+
+// A leadingForm is the part of a polynomial that has the given degree, where no
+// part has more. It may be 0. The degree of the polynomial 0 is −1.
+type leadingForm struct {
+	p      poly.Poly
+	degree int
+}
+
+// leadingForms is their network.Algebra.
+type leadingForms struct {
+	ring  *poly.Ring
+	field *residues
+}
+
+func (a leadingForms) Number(x poly.Number) leadingForm {
+	if x.IsZero() {
+		return leadingForm{degree: -1}
+	}
+	return leadingForm{p: a.ring.Const(poly.Int(int64(a.field.of(x))))}
+}
+
+func (a leadingForms) Add(x, y leadingForm) leadingForm {
+	switch {
+	case x.degree > y.degree:
+		return x
+	case x.degree < y.degree:
+		return y
+	}
+	return leadingForm{a.ring.Add(x.p, y.p), x.degree}
+}
+
+func (a leadingForms) Mul(x, y leadingForm) leadingForm {
+	if x.degree < 0 || y.degree < 0 {
+		return leadingForm{degree: -1}
+	}
+	return leadingForm{a.ring.Mul(x.p, y.p), x.degree + y.degree}
+}
+
+func (a leadingForms) Dot(x, y []leadingForm) leadingForm {
+	sum := leadingForm{degree: -1}
+	for i := range x {
+		sum = a.Add(sum, a.Mul(x[i], y[i]))
+	}
+	return sum
+}
