@@ -60,6 +60,14 @@ func (p *polynomial) eval(ctx context.Context, z Point, tolerance int) (Point, e
 		return integer(p.coefs[0]), nil
 	}
 	c := newRecurrence(z.shortest(), p.degree(), tolerance)
+	if c.r.BitLen() <= wordBits-2 && c.s.BitLen() <= 2*wordBits-2 {
+		return c.runShort(ctx, p)
+	}
+	return c.run(ctx, p)
+}
+
+// run evaluates at a point of any length.
+func (c *recurrence) run(ctx context.Context, p *polynomial) (Point, error) {
 	var (
 		b0, b1, b2     = new(big.Int), new(big.Int), new(big.Int)
 		depth1, depth2 = c.depth(len(p.coefs)), c.depth(len(p.coefs))

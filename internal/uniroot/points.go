@@ -70,15 +70,11 @@ func (ps *Points) Approximate(ctx context.Context, k, bits int) ([]Point, error)
 	return values, err
 }
 
-// Near reports whether every number within 2^−bits of t is proved to be nearer
-// to point k's root than to any other root.
-func (ps *Points) Near(k int, t Point, bits int) bool {
-	r := &ps.roots[k]
-	return max(t.sub(r.centre).log(), float64(-bits)) <= r.gap-3
+// Disc returns a disc of radius 2^−bits that holds point k's value of t. The
+// discs of all points, and their conjugates, are disjoint.
+func (ps *Points) Disc(k int) (centre Point, bits int) {
+	return ps.roots[k].centre, int(math.Ceil(2 - ps.roots[k].gap))
 }
-
-// GapBits returns a number of bits with which Near can succeed for point k.
-func (ps *Points) GapBits(k int) int { return int(math.Ceil(4 - ps.roots[k].gap)) }
 
 // Factor returns, for each of the first count points, the index of the factor that
 // has its root. The product of the factors must be p.
@@ -123,7 +119,7 @@ func (r *root) owner(ctx context.Context, factors []*polynomial) (int, error) {
 func (r *root) steepness(g *polynomial) float64 {
 	n := float64(r.poly.degree())
 	reach := max(r.centre.log(), r.radius+math.Log2(2*n)) + 2/n
-	return g.bound(reach) + math.Log2(n) - reach
+	return g.variation(reach) + math.Log2(n) - reach
 }
 
 // enclose returns points within 2^tolerance of the fractions' values at the root.

@@ -36,14 +36,12 @@ func (p *polynomial) derivative(divisor int) *polynomial {
 	return newPolynomial(coefs)
 }
 
-// bound returns the logarithm of a bound on |p| in the disc |x| ≤ 2^logRadius.
-func (p *polynomial) bound(logRadius float64) float64 {
+// variation returns the logarithm of a bound on Σ|aₖxᵏ| over k ≥ 1, in the disc
+// |x| ≤ 2^logRadius.
+func (p *polynomial) variation(logRadius float64) float64 {
 	largest := math.Inf(-1)
-	for k, log := range p.logs {
-		if k > 0 {
-			log += float64(k) * logRadius
-		}
-		largest = max(largest, log)
+	for k := 1; k < len(p.logs); k++ {
+		largest = max(largest, p.logs[k]+float64(k)*logRadius)
 	}
 	return largest + math.Log2(float64(len(p.logs)+1))
 }
@@ -63,7 +61,7 @@ func (v value) accurate(bits, floor int) bool {
 // evalRelative returns a value of p at z that is accurate(bits, floor). It is
 // quickest if log₂|p(z)| is a little above guess.
 func (p *polynomial) evalRelative(ctx context.Context, z Point, bits, floor int, guess float64) (value, error) {
-	top := p.bound(z.log())
+	top := max(p.logs[0], p.variation(z.log()))
 	for {
 		v := value{tolerance: int(max(min(guess, top)-float64(bits), float64(floor)))}
 		var err error

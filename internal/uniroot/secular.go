@@ -4,8 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/rootbox-dev/rootbox/internal/simd"
 	"github.com/rootbox-dev/rootbox/run"
 )
+
+//go:generate go run -C ../../_asm ./uniroot -out ../internal/uniroot/kernels_amd64.s -stubs ../internal/uniroot/kernels_amd64.go -pkg uniroot
 
 const (
 	// noise bounds the relative rounding error of a secular sum.
@@ -101,7 +104,17 @@ func (f *secular) sumsAt(i int) (s sums) {
 	return s
 }
 
+// accumulate adds the terms of the poles from ≤ j < to.
 func (f *secular) accumulate(s *sums, x complex128, from, to int) {
+	if n := (to - from) &^ 3; n > 0 && simd.Active >= simd.AVX2 {
+		var t [7]float64
+		secularAVX2(&t, &f.uRe[from], &f.uIm[from], &f.wRe[from], &f.wIm[from], &f.xRe[from], &f.xIm[from], n, real(x), imag(x))
+		s.value += complex(t[0], t[1])
+		s.square += complex(t[2], t[3])
+		s.repulsion += complex(t[4], t[5])
+		s.size += t[6]
+		from += n
+	}
 	for j := from; j < to; j++ {
 		inverse := invert(x - f.pole(j))
 		term := f.weight(j) * inverse

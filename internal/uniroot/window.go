@@ -164,11 +164,13 @@ func (w *window) move(moving []int, form *secular) {
 		taken[u] = true
 	}
 	for k, n := range moving {
+		delete(taken, w.at[n])
 		whole, exp := snap(form.point(k))
-		if u := scale(whole, exp); !taken[u] {
-			i := w.members[n]
-			taken[u], w.at[n], w.offsets[i] = true, u, newWide(u, w.exp)
-			w.place(i, w.centre, w.offsets[i])
+		for taken[scale(whole, exp)] {
+			whole, exp = snap(scale(whole+2+1i, exp))
 		}
+		i, u := w.members[n], scale(whole, exp)
+		taken[u], w.at[n], w.offsets[i] = true, u, newWide(u, w.exp)
+		w.place(i, w.centre, w.offsets[i])
 	}
 }

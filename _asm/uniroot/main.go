@@ -1,0 +1,169 @@
+// Command uniroot generates the kernels of internal/uniroot.
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	ConstraintExpr("amd64,!purego")
+	secular()
+	step()
+	Generate()
+}
+
+// array returns element index of the array that a pointer parameter starts.
+func array(name string, index Register) Mem {
+	return Mem{Base: Load(Param(name), GP64()), Index: index, Scale: 8}
+}
+
+func zeroed() Register {
+	r := GP64()
+	XORQ(r, r)
+	return r
+}
+
+func broadcast(from Mem) VecVirtual {
+	v := YMM()
+	VBROADCASTSD(from, v)
+	return v
+}
+
+func secular() {
+	constants := GLOBL("constants", RODATA|NOPTR)
+	for lane := range 4 {
+		DATA(8*lane, U64(1<<63-1)) // all but the sign
+	}
+	DATA(32, F64(1))
+
+	TEXT("secularAVX2", NOSPLIT, "func(sums *[7]float64, uRe, uIm, wRe, wIm, xRe, xIm *float64, n int, re, im float64)")
+	Pragma("noescape")
+	Doc("secularAVX2 computes the sums of accumulate at re + im·i over n poles, a positive multiple of 4.")
+	j, n := zeroed(), Load(Param("n"), GP64())
+	uRe, uIm, wRe, wIm := array("uRe", j), array("uIm", j), array("wRe", j), array("wIm", j)
+	xRe, xIm := array("xRe", j), array("xIm", j)
+	re, im := broadcast(NewParamAddr("re", 64)), broadcast(NewParamAddr("im", 72))
+	one := broadcast(constants.Offset(32))
+	var sums [7]VecVirtual
+	for k := range sums {
+		sums[k] = YMM()
+		VXORPD(sums[k], sums[k], sums[k])
+	}
+	// invert returns 1/(re + im·i − v).
+	invert := func(vRe, vIm Mem) (a, b VecVirtual) {
+		a, b, norm := YMM(), YMM(), YMM()
+		VSUBPD(vRe, re, a)
+		VMOVUPD(vIm, b)
+		VSUBPD(im, b, b)
+		VMULPD(a, a, norm)
+		VFMADD231PD(b, b, norm)
+		VDIVPD(norm, one, norm)
+		VMULPD(norm, a, a)
+		VMULPD(norm, b, b)
+		return a, b
+	}
+
+	Label("poles")
+	a, b := invert(uRe, uIm)
+	c, d := invert(xRe, xIm)
+	VSUBPD(c, a, c)
+	VSUBPD(d, b, d)
+	VADDPD(c, sums[4], sums[4])
+	VADDPD(d, sums[5], sums[5])
+	VMULPD(wRe, a, c)
+	VMULPD(wRe, b, d)
+	VFNMADD231PD(wIm, b, c)
+	VFMADD231PD(wIm, a, d)
+	VADDPD(c, sums[0], sums[0])
+	VADDPD(d, sums[1], sums[1])
+	VFMADD231PD(a, c, sums[2])
+	VFMADD231PD(b, c, sums[3])
+	VFNMADD231PD(b, d, sums[2])
+	VFMADD231PD(a, d, sums[3])
+	VANDPD(constants, c, c)
+	VANDPD(constants, d, d)
+	VADDPD(c, d, d)
+	VADDPD(d, sums[6], sums[6])
+	ADDQ(U8(4), j)
+	CMPQ(j, n)
+	JLT(LabelRef("poles"))
+
+	out := Mem{Base: Load(Param("sums"), GP64())}
+	for k, sum := range sums {
+		upper := XMM()
+		VEXTRACTF128(U8(1), sum, upper)
+		VADDPD(sum.AsX(), upper, upper)
+		VHADDPD(upper, upper, upper)
+		VMOVSD(upper, out.Offset(8*k))
+	}
+	VZEROUPPER()
+	RET()
+}
+
+// step follows the portable loop of the same name, with a shorter one for s = 0.
+func step() {
+	TEXT("stepBMI2", NOSPLIT, "func(z, x, y *uint, n int, factors *[3]uint, negate uint)")
+	Pragma("noescape")
+	Doc("stepBMI2 is step on n > 0 words.")
+	i := Load(Param("n"), GP64())
+	z, x, y := array("z", i), array("x", i), array("y", i)
+	for _, m := range []Mem{z, x, y} {
+		LEAQ(m, m.Base)
+	}
+	NEGQ(i)
+	factors := Mem{Base: Load(Param("factors"), GP64())}
+	negate, low, high := NewParamAddr("negate", 40), GP64(), GP64()
+	MOVQ(negate, low)
+	NEGQ(low)
+	MOVQ(factors.Offset(16), high)
+	MOVQ(factors.Offset(8), RDX)
+	ADDQ(RDX, low)
+	ADCQ(U8(0), high)
+	// first returns the two words of ±z + r·x.
+	first := func() (lx, hx Register) {
+		lx, hx = GP64(), GP64()
+		MOVQ(x, RDX)
+		MULXQ(factors, lx, hx)
+		MOVQ(z, RDX)
+		XORQ(negate, RDX)
+		ADDQ(RDX, lx)
+		ADCQ(U8(0), hx)
+		return lx, hx
+	}
+	ORQ(high, RDX)
+	JNZ(LabelRef("complex"))
+
+	Label("real")
+	lx, hx := first()
+	ADDQ(low, lx)
+	ADCQ(U8(0), hx)
+	MOVQ(lx, z)
+	MOVQ(hx, low)
+	INCQ(i)
+	JNZ(LabelRef("real"))
+	RET()
+
+	Label("complex")
+	lx, hx = first()
+	l0, h0, h1 := GP64(), GP64(), GP64()
+	MOVQ(y, RDX)
+	NOTQ(RDX)
+	MULXQ(factors.Offset(8), l0, h0)
+	MULXQ(factors.Offset(16), RDX, h1)
+	ADDQ(l0, lx)
+	ADCQ(RDX, h0)
+	ADCQ(U8(0), h1)
+	ADDQ(hx, h0)
+	ADCQ(U8(0), h1)
+	ADDQ(low, lx)
+	ADCQ(high, h0)
+	ADCQ(U8(0), h1)
+	MOVQ(lx, z)
+	MOVQ(h0, low)
+	MOVQ(h1, high)
+	INCQ(i)
+	JNZ(LabelRef("complex"))
+	RET()
+}
