@@ -11,8 +11,8 @@ import (
 const sliceBytes = 24
 
 // mulAdd emits the dense kernel for a count of rows of dst and a.
-func (s isa) mulAdd(rows int) {
-	name := fmt.Sprintf("mulAdd%d%s", rows, s.name)
+func mulAdd(rows int) {
+	name := fmt.Sprintf("mulAdd%dAVX2", rows)
 	TEXT(name, NOSPLIT, "func(f *uint32, dst, a, b *[]int32, k0, k1, from, to int)")
 	Pragma("noescape")
 	Doc(fmt.Sprintf("%s is mulAddGo on %d of the rows, for k0 < k1 and whole vectors of columns.", name, rows))
@@ -24,7 +24,7 @@ func (s isa) mulAdd(rows int) {
 		MOVQ(headers.Offset(r*sliceBytes), a[r].Base)
 	}
 	col := Load(Param("from"), GP64())
-	wrap, low := s.splat32(field.Offset(fieldWrap)), s.constant(0)
+	wrap, low := splat32(field.Offset(fieldWrap)), constant(0)
 	// entry addresses the current columns of the row whose slice is at header.
 	entry := func(header Mem) Mem {
 		row := GP64()
@@ -36,7 +36,7 @@ func (s isa) mulAdd(rows int) {
 	dst := pointer("dst")
 	sums := make([][2]VecVirtual, rows)
 	for r := range sums {
-		even, odd, one := s.vec(), s.vec(), s.vec()
+		even, odd, one := YMM(), YMM(), YMM()
 		VMOVUPS(entry(dst.Offset(r*sliceBytes)), even)
 		VMOVSHDUP(even, odd)
 		VPSRLQ(U8(31), low, one)
@@ -53,13 +53,13 @@ func (s isa) mulAdd(rows int) {
 	CMPQ(stop, end)
 	CMOVQGT(end, stop)
 	Label("product")
-	x := [2]VecVirtual{s.vec(), s.vec()}
+	x := [2]VecVirtual{YMM(), YMM()}
 	VMOVUPS(entry(b), x[0])
 	VMOVSHDUP(x[0], x[1])
 	for r := range sums {
-		c := s.splat32(a[r].Idx(k, 4))
+		c := splat32(a[r].Idx(k, 4))
 		for half, sum := range sums[r] {
-			product := s.vec()
+			product := YMM()
 			VPMULDQ(c, x[half], product)
 			VPADDQ(product, sum, sum)
 		}
@@ -69,16 +69,16 @@ func (s isa) mulAdd(rows int) {
 	CMPQ(k, stop)
 	JLT(LabelRef("product"))
 	for _, pair := range sums {
-		s.fold(pair[0], pair[0], wrap, low)
-		s.fold(pair[1], pair[1], wrap, low)
+		fold(pair[0], pair[0], wrap, low)
+		fold(pair[1], pair[1], wrap, low)
 	}
 	CMPQ(k, end)
 	JLT(LabelRef("group"))
 
 	for r, pair := range sums {
-		VMOVUPS(s.residues(field, pair[0], pair[1]), entry(dst.Offset(r*sliceBytes)))
+		VMOVUPS(residues(field, pair[0], pair[1]), entry(dst.Offset(r*sliceBytes)))
 	}
-	ADDQ(U8(s.bytes/4), col)
+	ADDQ(U8(vectorBytes/4), col)
 	CMPQ(col, Load(Param("to"), GP64()))
 	JLT(LabelRef("columns"))
 	leave()

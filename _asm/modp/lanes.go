@@ -8,80 +8,71 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// The sizes of a pack of 16 residues and of its 16 sums.
+// The layout of a Factor and of a column's 16 sums.
 const (
-	packBytes = 64
-	sumsBytes = 128
+	packBytes    = 64
+	factorBytes  = 128
+	factorOffset = 124
+	sumsBytes    = 128
+	sumsVectors  = sumsBytes / vectorBytes
 )
 
-// scatter emits the sparse kernel, with one loop for each count of rows.
-func (s isa) scatter() {
-	TEXT("scatter"+s.name, 0, "func(f *uint32, base *[16]int64, touched *byte, cols *uint32, n int, factors *[16]int32, lasts **int32, rows, back int)")
+// heldRows is how many rows' factors fit in registers.
+const heldRows = 2
+
+// scatter emits the sparse kernel. It takes the rows foldEvery at a time, and
+// has one loop for each count that can be left over.
+func scatter() {
+	TEXT("scatterAVX2", NOSPLIT, "func(f *uint32, base *[16]int64, touched *byte, cols *uint32, n int, factors *[16]int32, rows int, coefs *int32, end int)")
 	Pragma("noescape")
-	Doc("scatter" + s.name + " is scatterGo for n > 0 columns and 1 to 8 rows.")
-	var spill Mem
-	if !s.wide() {
-		spill = AllocLocal(foldEvery*sumsBytes + 32)
-	}
+	Doc("scatterAVX2 is scatterGo for n > 0 columns and rows > 0. The last column's", "coefficients are at each factor's Offset + end - 1. It changes its arguments.")
+	wrap, low := splat32(pointer("f").Offset(fieldWrap)), constant(0)
+	factors, left := pointer("factors"), argument("rows")
+	Label("rows")
 	count := Load(Param("rows"), GP64())
-	for rows := foldEvery; rows > 1; rows-- {
+	for rows := 1; rows < foldEvery; rows++ {
 		CMPQ(count, U8(rows))
 		JE(LabelRef(fmt.Sprint("rows", rows)))
 	}
-	for rows := 1; rows <= foldEvery; rows++ {
-		if rows > 1 {
-			Label(fmt.Sprint("rows", rows))
-		}
-		s.scatterRows(rows, spill)
+	scatterRows(foldEvery, factors, wrap, low)
+	ADDQ(U32(foldEvery*factorBytes), factors.Base)
+	SUBQ(U8(foldEvery), left)
+	JNZ(LabelRef("rows"))
+	leave()
+	for rows := 1; rows < foldEvery; rows++ {
+		Label(fmt.Sprint("rows", rows))
+		scatterRows(rows, factors, wrap, low)
+		leave()
 	}
 }
 
-// factors returns each row's factors in the order of the sums: in registers,
-// or in spill when those run out.
-func (s isa) factors(rows int, spill Mem) [][]Op {
-	parts := sumsBytes / s.bytes
-	if !s.wide() {
-		base := GP64()
-		LEAQ(spill.Offset(31), base)
-		ANDQ(I8(-32), base)
-		spill = Mem{Base: base}
+func argument(name string) Mem {
+	basic, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
 	}
-	packs := pointer("factors")
-	out := make([][]Op, rows)
-	for r := range out {
-		for k := range parts {
-			v, from := s.vec(), packs.Offset(r*packBytes+k*s.bytes%packBytes)
-			if k < parts/2 {
-				VMOVUPS(from, v)
-			} else {
-				VMOVSHDUP(from, v)
-			}
-			if s.wide() || r < 2 {
-				out[r] = append(out[r], v)
-				continue
-			}
-			slot := spill.Offset(r*sumsBytes + k*s.bytes)
-			VMOVUPS(v, slot)
-			out[r] = append(out[r], slot)
-		}
-	}
-	return out
+	return basic.Addr
 }
 
-func (s isa) scatterRows(rows int, spill Mem) {
-	wrap, low := s.splat32(pointer("f").Offset(fieldWrap)), s.constant(0)
-	factors := s.factors(rows, spill)
-
-	// The index i climbs from -n to 0.
-	lasts, back := pointer("lasts"), Load(Param("back"), GP64())
-	SHLQ(U8(2), back)
-	coefs := make([]Mem, rows)
-	for r := range coefs {
+func scatterRows(rows int, factors Mem, wrap, low VecVirtual) {
+	operands, coefs := make([][sumsVectors]Op, rows), make([]Mem, rows)
+	end := Load(Param("end"), GP64())
+	LEAQ(pointer("coefs").Idx(end, 4), end)
+	for r := range rows {
+		factor := factors.Offset(r * factorBytes)
+		for k := range sumsVectors {
+			if operands[r][k] = factor.Offset(k * vectorBytes); r < heldRows {
+				held := YMM()
+				VMOVUPS(operands[r][k], held)
+				operands[r][k] = held
+			}
+		}
 		coefs[r] = Mem{Base: GP64()}
-		MOVQ(lasts.Offset(8*r), coefs[r].Base)
-		SUBQ(back, coefs[r].Base)
+		MOVLQSX(factor.Offset(factorOffset), coefs[r].Base)
+		LEAQ(Mem{Base: end}.Idx(coefs[r].Base, 4), coefs[r].Base)
 	}
-	sums, touched, cols, i := pointer("base"), pointer("touched"), pointer("cols"), Load(Param("n"), GP64())
+	// The index i climbs from -n to 0.
+	touched, cols, i := pointer("touched"), pointer("cols"), Load(Param("n"), GP64())
 	LEAQ(cols.Idx(i, 4), cols.Base)
 	NEGQ(i)
 
@@ -91,72 +82,60 @@ func (s isa) scatterRows(rows int, spill Mem) {
 	MOVL(cols.Idx(i, 4), col.As32())
 	MOVB(U8(1), touched.Idx(col, 1))
 	SHLQ(U8(7), col)
-	ADDQ(sums.Base, col)
+	ADDQ(argument("base"), col)
 	// The products are summed first, so that nothing waits for the column.
-	acc := make([]VecVirtual, sumsBytes/s.bytes)
+	var sums [sumsVectors]VecVirtual
 	for r := range rows {
-		c := s.splat32(coefs[r].Idx(i, 4).Offset(4))
-		for k := range acc {
-			product := s.vec()
-			VPMULDQ(factors[r][k], c, product)
+		c := splat32(coefs[r].Idx(i, 4))
+		for k := range sums {
+			product := YMM()
+			VPMULDQ(operands[r][k], c, product)
 			if r == 0 {
-				acc[k] = product
+				sums[k] = product
 			} else {
-				VPADDQ(product, acc[k], acc[k])
+				VPADDQ(product, sums[k], sums[k])
 			}
 		}
 	}
-	for k, sum := range acc {
-		at, old := Mem{Base: col, Disp: k * s.bytes}, s.vec()
-		if s.wide() {
-			VMOVUPS(at, old)
-			s.fold(old, old, wrap, low)
-		} else {
-			s.fold(at, old, wrap, low)
-		}
+	for k, sum := range sums {
+		at, old := Mem{Base: col, Disp: k * vectorBytes}, YMM()
+		VMOVUPS(at, old)
+		fold(old, old, wrap, low)
 		VPADDQ(old, sum, sum)
 		VMOVUPS(sum, at)
 	}
 	INCQ(i)
 	JNZ(LabelRef(loop))
-	leave()
 }
 
-func (s isa) take() {
-	TEXT("take"+s.name, NOSPLIT, "func(f *uint32, dst *[16]int32, src *[16]int64) uint32")
+func take() {
+	TEXT("takeAVX2", NOSPLIT, "func(f *uint32, dst *[16]int32, src *[16]int64) uint32")
 	Pragma("noescape")
-	Doc("take" + s.name + " is takeGo.")
+	Doc("takeAVX2 is takeGo. dst is the start of a Factor.")
 	field, dst, src := pointer("f"), pointer("dst"), pointer("src")
-	wrap, low, zero := s.splat32(field.Offset(fieldWrap)), s.constant(0), s.vec()
-	s.pick(VPXOR, VPXORQ)(low, low, zero)
-	mask := GP32()
-	for at := 0; at < packBytes; at += s.bytes {
-		halves := []VecVirtual{s.vec(), s.vec()}
-		for k, x := range halves {
+	wrap, low, zero := splat32(field.Offset(fieldWrap)), constant(0), YMM()
+	VPXOR(low, low, zero)
+	var zeros [2]GPVirtual
+	for half := range zeros {
+		at := half * vectorBytes
+		sums := []VecVirtual{YMM(), YMM()}
+		for k, x := range sums {
 			from := src.Offset(k*packBytes + at)
-			s.fold(from, x, wrap, low)
+			fold(from, x, wrap, low)
 			VPSUBQ(x, zero, x)
 			VMOVUPS(zero, from)
 		}
-		r := s.residues(field, halves[0], halves[1])
+		r, odd := residues(field, sums[0], sums[1]), YMM()
 		VMOVUPS(r, dst.Offset(at))
-		if s.wide() {
-			k := K()
-			VPTESTMD(r, r, k)
-			KMOVW(k, mask)
-			break
-		}
+		VMOVSHDUP(r, odd)
+		VMOVUPS(odd, dst.Offset(packBytes+at))
 		VPCMPEQD(zero, r, r)
-		if at == 0 {
-			VMOVMSKPS(r, mask)
-			continue
-		}
-		upper := GP32()
-		VMOVMSKPS(r, upper)
-		SHLL(U8(8), upper)
-		ORL(upper, mask)
-		XORL(U32(0xffff), mask)
+		zeros[half] = GP32()
+		VMOVMSKPS(r, zeros[half])
 	}
-	Store(mask, ReturnIndex(0))
+	SHLL(U8(8), zeros[1])
+	ORL(zeros[1], zeros[0])
+	XORL(U32(0xffff), zeros[0])
+	Store(zeros[0], ReturnIndex(0))
 	leave()
 }

@@ -13,6 +13,8 @@ import (
 // foldEvery is how many products fit in a folded sum.
 const foldEvery = 8
 
+const vectorBytes = 32
+
 // The offsets of a Field's members.
 const (
 	fieldP          = 0
@@ -20,12 +22,6 @@ const (
 	fieldWrap       = 8
 	fieldReciprocal = 16
 )
-
-// An isa is an instruction set.
-type isa struct {
-	name  string
-	bytes int // in a vector
-}
 
 var constants Mem
 
@@ -42,78 +38,59 @@ func main() {
 	} {
 		DATA(8*i, U64(c))
 	}
-	for _, s := range []isa{{"AVX2", 32}, {"AVX512", 64}} {
-		s.scatter()
-		s.take()
-		s.mulAdd(1)
-		s.mulAdd(4)
-	}
+	scatter()
+	take()
+	mulAdd(1)
+	mulAdd(4)
 	Generate()
 }
 
-func (s isa) wide() bool { return s.bytes == 64 }
-
-func (s isa) vec() VecVirtual {
-	if s.wide() {
-		return ZMM()
-	}
-	return YMM()
-}
-
-// pick returns the instruction for this set.
-func (s isa) pick(avx2 func(a, b, c Op), avx512 func(...Op)) func(a, b, c Op) {
-	if s.wide() {
-		return func(a, b, c Op) { avx512(a, b, c) }
-	}
-	return avx2
-}
-
-func (s isa) splat32(m Mem) VecVirtual {
-	v := s.vec()
+func splat32(m Mem) VecVirtual {
+	v := YMM()
 	VPBROADCASTD(m, v)
 	return v
 }
 
-func (s isa) splat64(m Mem) VecVirtual {
-	v := s.vec()
+func splat64(m Mem) VecVirtual {
+	v := YMM()
 	VPBROADCASTQ(m, v)
 	return v
 }
 
-func (s isa) constant(i int) VecVirtual { return s.splat64(constants.Offset(8 * i)) }
+func constant(i int) VecVirtual { return splat64(constants.Offset(8 * i)) }
 
 // fold sets z to a sum congruent to x with room for foldEvery products: the
 // low half of x plus its high half times 2³² mod p.
-func (s isa) fold(x Op, z, wrap, low VecVirtual) {
-	high := s.vec()
+func fold(x Op, z, wrap, low VecVirtual) {
+	high := YMM()
 	VMOVSHDUP(x, high)
 	VPMULDQ(wrap, high, high)
-	s.pick(VPAND, VPANDQ)(x, low, z)
+	VPAND(x, low, z)
 	VPADDQ(high, z, z)
 }
 
 // residues returns the Signed residues of folded sums, interleaved. The
 // quotient x/p - 1/2 is rounded in floating point with an error far below 1/4,
 // so one conditional subtraction makes the remainder exact.
-func (s isa) residues(field Mem, even, odd VecVirtual) VecVirtual {
-	p := s.splat32(field.Offset(fieldP))
+func residues(field Mem, even, odd VecVirtual) VecVirtual {
+	p := splat32(field.Offset(fieldP))
 	for _, x := range []VecVirtual{even, odd} {
-		q, low := s.vec(), s.vec()
+		q, low := YMM(), YMM()
 		VPSRLQ(U8(32), x, q)
-		s.pick(VPXOR, VPXORQ)(s.constant(2), q, q)
-		VSUBPD(s.constant(3), q, q)
-		s.pick(VPAND, VPANDQ)(s.constant(0), x, low)
-		s.pick(VPOR, VPORQ)(s.constant(1), low, low)
+		VPXOR(constant(2), q, q)
+		VSUBPD(constant(3), q, q)
+		VPAND(constant(0), x, low)
+		VPOR(constant(1), low, low)
 		VADDPD(low, q, q)
-		VFMADD213PD(s.constant(4), s.splat64(field.Offset(fieldReciprocal)), q)
-		VADDPD(s.constant(5), q, q)
+		VFMADD213PD(constant(4), splat64(field.Offset(fieldReciprocal)), q)
+		VADDPD(constant(5), q, q)
 		VPMULUDQ(p, q, q)
 		VPSUBD(q, x, x)
 	}
 	VPSLLQ(U8(32), odd, odd)
-	s.pick(VPAND, VPANDQ)(s.constant(0), even, even)
-	s.pick(VPOR, VPORQ)(odd, even, even)
-	half := s.splat32(field.Offset(fieldHalf))
+	VPAND(constant(0), even, even)
+	VPOR(odd, even, even)
+	half := splat32(field.Offset(fieldHalf))
 	VPADDD(half, even, even)
 	VPSUBD(p, even, odd)
 	VPMINUD(odd, even, even)

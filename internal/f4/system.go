@@ -14,6 +14,8 @@ type System struct {
 	Ring      *poly.Ring
 	Monomials []poly.Monomial // strictly descending in the ring's order
 	Polys     []Poly
+	// Proved is set on a result of Compute that no random combination led to.
+	Proved bool
 }
 
 // A Poly is the sum of Coefs[k] times the monomial numbered Support[k].

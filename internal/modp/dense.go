@@ -29,17 +29,13 @@ func (f *Field) mulAddFrom(dst, a, b [][]Signed, first int) {
 	if !fits {
 		panic("modp: matrix shapes differ")
 	}
-	first = max(0, n-(n-first+15)&^15) // whole vectors, where there is room
+	first = max(0, n-(n-first+7)&^7) // whole vectors, where there is room
 	for from := first; from < n; from += panelColumns {
 		to := min(n, from+panelColumns)
 		for k0 := 0; k0 < len(b); k0 += panelRows {
 			k1, col := min(len(b), k0+panelRows), from
-			if end := to - (to-col)%16; simd.Active >= simd.AVX512 && col < end {
-				f.mulAddPanel(mulAdd4AVX512, mulAdd1AVX512, dst, a, b, k0, k1, col, end)
-				col = end
-			}
 			if end := to - (to-col)%8; simd.Active >= simd.AVX2 && col < end {
-				f.mulAddPanel(mulAdd4AVX2, mulAdd1AVX2, dst, a, b, k0, k1, col, end)
+				f.mulAddPanel(dst, a, b, k0, k1, col, end)
 				col = end
 			}
 			f.mulAddGo(dst, a, b, k0, k1, col, to)
@@ -47,15 +43,13 @@ func (f *Field) mulAddFrom(dst, a, b [][]Signed, first int) {
 	}
 }
 
-type mulAddKernel func(f *uint32, dst, a, b *[]Signed, k0, k1, from, to int)
-
-func (f *Field) mulAddPanel(four, one mulAddKernel, dst, a, b [][]Signed, k0, k1, from, to int) {
+func (f *Field) mulAddPanel(dst, a, b [][]Signed, k0, k1, from, to int) {
 	i := 0
 	for ; i+4 <= len(dst); i += 4 {
-		four(&f.P, &dst[i], &a[i], &b[0], k0, k1, from, to)
+		mulAdd4AVX2(&f.P, &dst[i], &a[i], &b[0], k0, k1, from, to)
 	}
 	for ; i < len(dst); i++ {
-		one(&f.P, &dst[i], &a[i], &b[0], k0, k1, from, to)
+		mulAdd1AVX2(&f.P, &dst[i], &a[i], &b[0], k0, k1, from, to)
 	}
 }
 

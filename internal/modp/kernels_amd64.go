@@ -4,12 +4,13 @@
 
 package modp
 
-// scatterAVX2 is scatterGo for n > 0 columns and 1 to 8 rows.
+// scatterAVX2 is scatterGo for n > 0 columns and rows > 0. The last column's
+// coefficients are at each factor's Offset + end - 1. It changes its arguments.
 //
 //go:noescape
-func scatterAVX2(f *uint32, base *[16]int64, touched *byte, cols *uint32, n int, factors *[16]int32, lasts **int32, rows int, back int)
+func scatterAVX2(f *uint32, base *[16]int64, touched *byte, cols *uint32, n int, factors *[16]int32, rows int, coefs *int32, end int)
 
-// takeAVX2 is takeGo.
+// takeAVX2 is takeGo. dst is the start of a Factor.
 //
 //go:noescape
 func takeAVX2(f *uint32, dst *[16]int32, src *[16]int64) uint32
@@ -23,23 +24,3 @@ func mulAdd1AVX2(f *uint32, dst *[]int32, a *[]int32, b *[]int32, k0 int, k1 int
 //
 //go:noescape
 func mulAdd4AVX2(f *uint32, dst *[]int32, a *[]int32, b *[]int32, k0 int, k1 int, from int, to int)
-
-// scatterAVX512 is scatterGo for n > 0 columns and 1 to 8 rows.
-//
-//go:noescape
-func scatterAVX512(f *uint32, base *[16]int64, touched *byte, cols *uint32, n int, factors *[16]int32, lasts **int32, rows int, back int)
-
-// takeAVX512 is takeGo.
-//
-//go:noescape
-func takeAVX512(f *uint32, dst *[16]int32, src *[16]int64) uint32
-
-// mulAdd1AVX512 is mulAddGo on 1 of the rows, for k0 < k1 and whole vectors of columns.
-//
-//go:noescape
-func mulAdd1AVX512(f *uint32, dst *[]int32, a *[]int32, b *[]int32, k0 int, k1 int, from int, to int)
-
-// mulAdd4AVX512 is mulAddGo on 4 of the rows, for k0 < k1 and whole vectors of columns.
-//
-//go:noescape
-func mulAdd4AVX512(f *uint32, dst *[]int32, a *[]int32, b *[]int32, k0 int, k1 int, from int, to int)

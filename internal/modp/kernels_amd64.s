@@ -12,932 +12,74 @@ DATA constants<>+32(SB)/8, $0xbfe0000000000000
 DATA constants<>+40(SB)/8, $0x4338000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $48
 
-// func scatterAVX2(f *uint32, base *[16]int64, touched *byte, cols *uint32, n int, factors *[16]int32, lasts **int32, rows int, back int)
+// func scatterAVX2(f *uint32, base *[16]int64, touched *byte, cols *uint32, n int, factors *[16]int32, rows int, coefs *int32, end int)
 // Requires: AVX, AVX2
-TEXT ·scatterAVX2(SB), $1056-72
-	MOVQ         rows+56(FP), AX
-	CMPQ         AX, $0x08
-	JE           rows8
-	CMPQ         AX, $0x07
-	JE           rows7
-	CMPQ         AX, $0x06
-	JE           rows6
-	CMPQ         AX, $0x05
-	JE           rows5
-	CMPQ         AX, $0x04
-	JE           rows4
-	CMPQ         AX, $0x03
-	JE           rows3
-	CMPQ         AX, $0x02
-	JE           rows2
+TEXT ·scatterAVX2(SB), NOSPLIT, $0-72
 	MOVQ         f+0(FP), AX
 	VPBROADCASTD 8(AX), Y0
 	VPBROADCASTQ constants<>+0(SB), Y1
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
 	MOVQ         factors+40(FP), AX
-	VMOVUPS      (AX), Y2
-	VMOVUPS      32(AX), Y3
-	VMOVSHDUP    (AX), Y4
-	VMOVSHDUP    32(AX), Y5
-	MOVQ         lasts+48(FP), AX
-	MOVQ         back+64(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         (AX), AX
-	SUBQ         CX, AX
-	MOVQ         base+8(FP), CX
-	MOVQ         touched+16(FP), DX
-	MOVQ         cols+24(FP), BX
-	MOVQ         n+32(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	NEGQ         SI
 
-column1:
-	MOVL         (BX)(SI*4), DI
-	MOVB         $0x01, (DX)(DI*1)
-	SHLQ         $0x07, DI
-	ADDQ         CX, DI
-	VPBROADCASTD 4(AX)(SI*4), Y6
-	VPMULDQ      Y2, Y6, Y7
-	VPMULDQ      Y3, Y6, Y8
-	VPMULDQ      Y4, Y6, Y9
-	VPMULDQ      Y5, Y6, Y6
-	VMOVSHDUP    (DI), Y11
-	VPMULDQ      Y0, Y11, Y11
-	VPAND        (DI), Y1, Y10
-	VPADDQ       Y11, Y10, Y10
-	VPADDQ       Y10, Y7, Y7
-	VMOVUPS      Y7, (DI)
-	VMOVSHDUP    32(DI), Y10
-	VPMULDQ      Y0, Y10, Y10
-	VPAND        32(DI), Y1, Y7
-	VPADDQ       Y10, Y7, Y7
-	VPADDQ       Y7, Y8, Y8
-	VMOVUPS      Y8, 32(DI)
-	VMOVSHDUP    64(DI), Y8
-	VPMULDQ      Y0, Y8, Y8
-	VPAND        64(DI), Y1, Y7
-	VPADDQ       Y8, Y7, Y7
-	VPADDQ       Y7, Y9, Y9
-	VMOVUPS      Y9, 64(DI)
-	VMOVSHDUP    96(DI), Y8
-	VPMULDQ      Y0, Y8, Y8
-	VPAND        96(DI), Y1, Y7
-	VPADDQ       Y8, Y7, Y7
-	VPADDQ       Y7, Y6, Y6
-	VMOVUPS      Y6, 96(DI)
-	INCQ         SI
-	JNZ          column1
-	VZEROUPPER
-	RET
-
-rows2:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Y0
-	VPBROADCASTQ constants<>+0(SB), Y1
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
-	MOVQ         factors+40(FP), AX
-	VMOVUPS      (AX), Y2
-	VMOVUPS      32(AX), Y3
-	VMOVSHDUP    (AX), Y4
-	VMOVSHDUP    32(AX), Y5
-	VMOVUPS      64(AX), Y6
-	VMOVUPS      96(AX), Y7
-	VMOVSHDUP    64(AX), Y8
-	VMOVSHDUP    96(AX), Y9
-	MOVQ         lasts+48(FP), AX
-	MOVQ         back+64(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         (AX), DX
-	SUBQ         CX, DX
-	MOVQ         8(AX), AX
-	SUBQ         CX, AX
-	MOVQ         base+8(FP), CX
-	MOVQ         touched+16(FP), BX
-	MOVQ         cols+24(FP), SI
-	MOVQ         n+32(FP), DI
-	LEAQ         (SI)(DI*4), SI
-	NEGQ         DI
-
-column2:
-	MOVL         (SI)(DI*4), R8
-	MOVB         $0x01, (BX)(R8*1)
-	SHLQ         $0x07, R8
-	ADDQ         CX, R8
-	VPBROADCASTD 4(DX)(DI*4), Y10
-	VPMULDQ      Y2, Y10, Y11
-	VPMULDQ      Y3, Y10, Y12
-	VPMULDQ      Y4, Y10, Y13
-	VPMULDQ      Y5, Y10, Y10
-	VPBROADCASTD 4(AX)(DI*4), Y14
-	VPMULDQ      Y6, Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      Y7, Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      Y8, Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      Y9, Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VMOVSHDUP    (R8), Y15
-	VPMULDQ      Y0, Y15, Y15
-	VPAND        (R8), Y1, Y14
-	VPADDQ       Y15, Y14, Y14
-	VPADDQ       Y14, Y11, Y11
-	VMOVUPS      Y11, (R8)
-	VMOVSHDUP    32(R8), Y14
-	VPMULDQ      Y0, Y14, Y14
-	VPAND        32(R8), Y1, Y11
-	VPADDQ       Y14, Y11, Y11
-	VPADDQ       Y11, Y12, Y12
-	VMOVUPS      Y12, 32(R8)
-	VMOVSHDUP    64(R8), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        64(R8), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y13, Y13
-	VMOVUPS      Y13, 64(R8)
-	VMOVSHDUP    96(R8), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        96(R8), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 96(R8)
-	INCQ         DI
-	JNZ          column2
-	VZEROUPPER
-	RET
-
-rows3:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Y0
-	VPBROADCASTQ constants<>+0(SB), Y1
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
-	MOVQ         factors+40(FP), CX
-	VMOVUPS      (CX), Y2
-	VMOVUPS      32(CX), Y3
-	VMOVSHDUP    (CX), Y4
-	VMOVSHDUP    32(CX), Y5
-	VMOVUPS      64(CX), Y6
-	VMOVUPS      96(CX), Y7
-	VMOVSHDUP    64(CX), Y8
-	VMOVSHDUP    96(CX), Y9
-	VMOVUPS      128(CX), Y10
-	VMOVUPS      Y10, 256(AX)
-	VMOVUPS      160(CX), Y10
-	VMOVUPS      Y10, 288(AX)
-	VMOVSHDUP    128(CX), Y10
-	VMOVUPS      Y10, 320(AX)
-	VMOVSHDUP    160(CX), Y10
-	VMOVUPS      Y10, 352(AX)
-	MOVQ         lasts+48(FP), CX
-	MOVQ         back+64(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         (CX), BX
-	SUBQ         DX, BX
-	MOVQ         8(CX), SI
-	SUBQ         DX, SI
-	MOVQ         16(CX), CX
-	SUBQ         DX, CX
-	MOVQ         base+8(FP), DX
-	MOVQ         touched+16(FP), DI
-	MOVQ         cols+24(FP), R8
-	MOVQ         n+32(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	NEGQ         R9
-
-column3:
-	MOVL         (R8)(R9*4), R10
-	MOVB         $0x01, (DI)(R10*1)
-	SHLQ         $0x07, R10
-	ADDQ         DX, R10
-	VPBROADCASTD 4(BX)(R9*4), Y10
-	VPMULDQ      Y2, Y10, Y11
-	VPMULDQ      Y3, Y10, Y12
-	VPMULDQ      Y4, Y10, Y13
-	VPMULDQ      Y5, Y10, Y10
-	VPBROADCASTD 4(SI)(R9*4), Y14
-	VPMULDQ      Y6, Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      Y7, Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      Y8, Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      Y9, Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(CX)(R9*4), Y14
-	VPMULDQ      256(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      288(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      320(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      352(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VMOVSHDUP    (R10), Y15
-	VPMULDQ      Y0, Y15, Y15
-	VPAND        (R10), Y1, Y14
-	VPADDQ       Y15, Y14, Y14
-	VPADDQ       Y14, Y11, Y11
-	VMOVUPS      Y11, (R10)
-	VMOVSHDUP    32(R10), Y14
-	VPMULDQ      Y0, Y14, Y14
-	VPAND        32(R10), Y1, Y11
-	VPADDQ       Y14, Y11, Y11
-	VPADDQ       Y11, Y12, Y12
-	VMOVUPS      Y12, 32(R10)
-	VMOVSHDUP    64(R10), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        64(R10), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y13, Y13
-	VMOVUPS      Y13, 64(R10)
-	VMOVSHDUP    96(R10), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        96(R10), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 96(R10)
-	INCQ         R9
-	JNZ          column3
-	VZEROUPPER
-	RET
-
-rows4:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Y0
-	VPBROADCASTQ constants<>+0(SB), Y1
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
-	MOVQ         factors+40(FP), CX
-	VMOVUPS      (CX), Y2
-	VMOVUPS      32(CX), Y3
-	VMOVSHDUP    (CX), Y4
-	VMOVSHDUP    32(CX), Y5
-	VMOVUPS      64(CX), Y6
-	VMOVUPS      96(CX), Y7
-	VMOVSHDUP    64(CX), Y8
-	VMOVSHDUP    96(CX), Y9
-	VMOVUPS      128(CX), Y10
-	VMOVUPS      Y10, 256(AX)
-	VMOVUPS      160(CX), Y10
-	VMOVUPS      Y10, 288(AX)
-	VMOVSHDUP    128(CX), Y10
-	VMOVUPS      Y10, 320(AX)
-	VMOVSHDUP    160(CX), Y10
-	VMOVUPS      Y10, 352(AX)
-	VMOVUPS      192(CX), Y10
-	VMOVUPS      Y10, 384(AX)
-	VMOVUPS      224(CX), Y10
-	VMOVUPS      Y10, 416(AX)
-	VMOVSHDUP    192(CX), Y10
-	VMOVUPS      Y10, 448(AX)
-	VMOVSHDUP    224(CX), Y10
-	VMOVUPS      Y10, 480(AX)
-	MOVQ         lasts+48(FP), CX
-	MOVQ         back+64(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         (CX), BX
-	SUBQ         DX, BX
-	MOVQ         8(CX), SI
-	SUBQ         DX, SI
-	MOVQ         16(CX), DI
-	SUBQ         DX, DI
-	MOVQ         24(CX), CX
-	SUBQ         DX, CX
-	MOVQ         base+8(FP), DX
-	MOVQ         touched+16(FP), R8
-	MOVQ         cols+24(FP), R9
-	MOVQ         n+32(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	NEGQ         R10
-
-column4:
-	MOVL         (R9)(R10*4), R11
-	MOVB         $0x01, (R8)(R11*1)
-	SHLQ         $0x07, R11
-	ADDQ         DX, R11
-	VPBROADCASTD 4(BX)(R10*4), Y10
-	VPMULDQ      Y2, Y10, Y11
-	VPMULDQ      Y3, Y10, Y12
-	VPMULDQ      Y4, Y10, Y13
-	VPMULDQ      Y5, Y10, Y10
-	VPBROADCASTD 4(SI)(R10*4), Y14
-	VPMULDQ      Y6, Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      Y7, Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      Y8, Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      Y9, Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(DI)(R10*4), Y14
-	VPMULDQ      256(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      288(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      320(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      352(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(CX)(R10*4), Y14
-	VPMULDQ      384(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      416(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      448(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      480(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VMOVSHDUP    (R11), Y15
-	VPMULDQ      Y0, Y15, Y15
-	VPAND        (R11), Y1, Y14
-	VPADDQ       Y15, Y14, Y14
-	VPADDQ       Y14, Y11, Y11
-	VMOVUPS      Y11, (R11)
-	VMOVSHDUP    32(R11), Y14
-	VPMULDQ      Y0, Y14, Y14
-	VPAND        32(R11), Y1, Y11
-	VPADDQ       Y14, Y11, Y11
-	VPADDQ       Y11, Y12, Y12
-	VMOVUPS      Y12, 32(R11)
-	VMOVSHDUP    64(R11), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        64(R11), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y13, Y13
-	VMOVUPS      Y13, 64(R11)
-	VMOVSHDUP    96(R11), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        96(R11), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 96(R11)
-	INCQ         R10
-	JNZ          column4
-	VZEROUPPER
-	RET
-
-rows5:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Y0
-	VPBROADCASTQ constants<>+0(SB), Y1
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
-	MOVQ         factors+40(FP), CX
-	VMOVUPS      (CX), Y2
-	VMOVUPS      32(CX), Y3
-	VMOVSHDUP    (CX), Y4
-	VMOVSHDUP    32(CX), Y5
-	VMOVUPS      64(CX), Y6
-	VMOVUPS      96(CX), Y7
-	VMOVSHDUP    64(CX), Y8
-	VMOVSHDUP    96(CX), Y9
-	VMOVUPS      128(CX), Y10
-	VMOVUPS      Y10, 256(AX)
-	VMOVUPS      160(CX), Y10
-	VMOVUPS      Y10, 288(AX)
-	VMOVSHDUP    128(CX), Y10
-	VMOVUPS      Y10, 320(AX)
-	VMOVSHDUP    160(CX), Y10
-	VMOVUPS      Y10, 352(AX)
-	VMOVUPS      192(CX), Y10
-	VMOVUPS      Y10, 384(AX)
-	VMOVUPS      224(CX), Y10
-	VMOVUPS      Y10, 416(AX)
-	VMOVSHDUP    192(CX), Y10
-	VMOVUPS      Y10, 448(AX)
-	VMOVSHDUP    224(CX), Y10
-	VMOVUPS      Y10, 480(AX)
-	VMOVUPS      256(CX), Y10
-	VMOVUPS      Y10, 512(AX)
-	VMOVUPS      288(CX), Y10
-	VMOVUPS      Y10, 544(AX)
-	VMOVSHDUP    256(CX), Y10
-	VMOVUPS      Y10, 576(AX)
-	VMOVSHDUP    288(CX), Y10
-	VMOVUPS      Y10, 608(AX)
-	MOVQ         lasts+48(FP), CX
-	MOVQ         back+64(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         (CX), BX
-	SUBQ         DX, BX
-	MOVQ         8(CX), SI
-	SUBQ         DX, SI
-	MOVQ         16(CX), DI
-	SUBQ         DX, DI
-	MOVQ         24(CX), R8
-	SUBQ         DX, R8
-	MOVQ         32(CX), CX
-	SUBQ         DX, CX
-	MOVQ         base+8(FP), DX
-	MOVQ         touched+16(FP), R9
-	MOVQ         cols+24(FP), R10
-	MOVQ         n+32(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	NEGQ         R11
-
-column5:
-	MOVL         (R10)(R11*4), R12
-	MOVB         $0x01, (R9)(R12*1)
-	SHLQ         $0x07, R12
-	ADDQ         DX, R12
-	VPBROADCASTD 4(BX)(R11*4), Y10
-	VPMULDQ      Y2, Y10, Y11
-	VPMULDQ      Y3, Y10, Y12
-	VPMULDQ      Y4, Y10, Y13
-	VPMULDQ      Y5, Y10, Y10
-	VPBROADCASTD 4(SI)(R11*4), Y14
-	VPMULDQ      Y6, Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      Y7, Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      Y8, Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      Y9, Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(DI)(R11*4), Y14
-	VPMULDQ      256(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      288(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      320(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      352(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(R8)(R11*4), Y14
-	VPMULDQ      384(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      416(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      448(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      480(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(CX)(R11*4), Y14
-	VPMULDQ      512(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      544(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      576(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      608(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VMOVSHDUP    (R12), Y15
-	VPMULDQ      Y0, Y15, Y15
-	VPAND        (R12), Y1, Y14
-	VPADDQ       Y15, Y14, Y14
-	VPADDQ       Y14, Y11, Y11
-	VMOVUPS      Y11, (R12)
-	VMOVSHDUP    32(R12), Y14
-	VPMULDQ      Y0, Y14, Y14
-	VPAND        32(R12), Y1, Y11
-	VPADDQ       Y14, Y11, Y11
-	VPADDQ       Y11, Y12, Y12
-	VMOVUPS      Y12, 32(R12)
-	VMOVSHDUP    64(R12), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        64(R12), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y13, Y13
-	VMOVUPS      Y13, 64(R12)
-	VMOVSHDUP    96(R12), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        96(R12), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 96(R12)
-	INCQ         R11
-	JNZ          column5
-	VZEROUPPER
-	RET
-
-rows6:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Y0
-	VPBROADCASTQ constants<>+0(SB), Y1
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
-	MOVQ         factors+40(FP), CX
-	VMOVUPS      (CX), Y2
-	VMOVUPS      32(CX), Y3
-	VMOVSHDUP    (CX), Y4
-	VMOVSHDUP    32(CX), Y5
-	VMOVUPS      64(CX), Y6
-	VMOVUPS      96(CX), Y7
-	VMOVSHDUP    64(CX), Y8
-	VMOVSHDUP    96(CX), Y9
-	VMOVUPS      128(CX), Y10
-	VMOVUPS      Y10, 256(AX)
-	VMOVUPS      160(CX), Y10
-	VMOVUPS      Y10, 288(AX)
-	VMOVSHDUP    128(CX), Y10
-	VMOVUPS      Y10, 320(AX)
-	VMOVSHDUP    160(CX), Y10
-	VMOVUPS      Y10, 352(AX)
-	VMOVUPS      192(CX), Y10
-	VMOVUPS      Y10, 384(AX)
-	VMOVUPS      224(CX), Y10
-	VMOVUPS      Y10, 416(AX)
-	VMOVSHDUP    192(CX), Y10
-	VMOVUPS      Y10, 448(AX)
-	VMOVSHDUP    224(CX), Y10
-	VMOVUPS      Y10, 480(AX)
-	VMOVUPS      256(CX), Y10
-	VMOVUPS      Y10, 512(AX)
-	VMOVUPS      288(CX), Y10
-	VMOVUPS      Y10, 544(AX)
-	VMOVSHDUP    256(CX), Y10
-	VMOVUPS      Y10, 576(AX)
-	VMOVSHDUP    288(CX), Y10
-	VMOVUPS      Y10, 608(AX)
-	VMOVUPS      320(CX), Y10
-	VMOVUPS      Y10, 640(AX)
-	VMOVUPS      352(CX), Y10
-	VMOVUPS      Y10, 672(AX)
-	VMOVSHDUP    320(CX), Y10
-	VMOVUPS      Y10, 704(AX)
-	VMOVSHDUP    352(CX), Y10
-	VMOVUPS      Y10, 736(AX)
-	MOVQ         lasts+48(FP), CX
-	MOVQ         back+64(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         (CX), BX
-	SUBQ         DX, BX
-	MOVQ         8(CX), SI
-	SUBQ         DX, SI
-	MOVQ         16(CX), DI
-	SUBQ         DX, DI
-	MOVQ         24(CX), R8
-	SUBQ         DX, R8
-	MOVQ         32(CX), R9
-	SUBQ         DX, R9
-	MOVQ         40(CX), CX
-	SUBQ         DX, CX
-	MOVQ         base+8(FP), DX
-	MOVQ         touched+16(FP), R10
-	MOVQ         cols+24(FP), R11
-	MOVQ         n+32(FP), R12
-	LEAQ         (R11)(R12*4), R11
-	NEGQ         R12
-
-column6:
-	MOVL         (R11)(R12*4), R13
-	MOVB         $0x01, (R10)(R13*1)
-	SHLQ         $0x07, R13
-	ADDQ         DX, R13
-	VPBROADCASTD 4(BX)(R12*4), Y10
-	VPMULDQ      Y2, Y10, Y11
-	VPMULDQ      Y3, Y10, Y12
-	VPMULDQ      Y4, Y10, Y13
-	VPMULDQ      Y5, Y10, Y10
-	VPBROADCASTD 4(SI)(R12*4), Y14
-	VPMULDQ      Y6, Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      Y7, Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      Y8, Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      Y9, Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(DI)(R12*4), Y14
-	VPMULDQ      256(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      288(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      320(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      352(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(R8)(R12*4), Y14
-	VPMULDQ      384(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      416(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      448(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      480(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(R9)(R12*4), Y14
-	VPMULDQ      512(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      544(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      576(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      608(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(CX)(R12*4), Y14
-	VPMULDQ      640(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      672(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      704(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      736(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VMOVSHDUP    (R13), Y15
-	VPMULDQ      Y0, Y15, Y15
-	VPAND        (R13), Y1, Y14
-	VPADDQ       Y15, Y14, Y14
-	VPADDQ       Y14, Y11, Y11
-	VMOVUPS      Y11, (R13)
-	VMOVSHDUP    32(R13), Y14
-	VPMULDQ      Y0, Y14, Y14
-	VPAND        32(R13), Y1, Y11
-	VPADDQ       Y14, Y11, Y11
-	VPADDQ       Y11, Y12, Y12
-	VMOVUPS      Y12, 32(R13)
-	VMOVSHDUP    64(R13), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        64(R13), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y13, Y13
-	VMOVUPS      Y13, 64(R13)
-	VMOVSHDUP    96(R13), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        96(R13), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 96(R13)
-	INCQ         R12
-	JNZ          column6
-	VZEROUPPER
-	RET
-
-rows7:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Y0
-	VPBROADCASTQ constants<>+0(SB), Y1
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
-	MOVQ         factors+40(FP), CX
-	VMOVUPS      (CX), Y2
-	VMOVUPS      32(CX), Y3
-	VMOVSHDUP    (CX), Y4
-	VMOVSHDUP    32(CX), Y5
-	VMOVUPS      64(CX), Y6
-	VMOVUPS      96(CX), Y7
-	VMOVSHDUP    64(CX), Y8
-	VMOVSHDUP    96(CX), Y9
-	VMOVUPS      128(CX), Y10
-	VMOVUPS      Y10, 256(AX)
-	VMOVUPS      160(CX), Y10
-	VMOVUPS      Y10, 288(AX)
-	VMOVSHDUP    128(CX), Y10
-	VMOVUPS      Y10, 320(AX)
-	VMOVSHDUP    160(CX), Y10
-	VMOVUPS      Y10, 352(AX)
-	VMOVUPS      192(CX), Y10
-	VMOVUPS      Y10, 384(AX)
-	VMOVUPS      224(CX), Y10
-	VMOVUPS      Y10, 416(AX)
-	VMOVSHDUP    192(CX), Y10
-	VMOVUPS      Y10, 448(AX)
-	VMOVSHDUP    224(CX), Y10
-	VMOVUPS      Y10, 480(AX)
-	VMOVUPS      256(CX), Y10
-	VMOVUPS      Y10, 512(AX)
-	VMOVUPS      288(CX), Y10
-	VMOVUPS      Y10, 544(AX)
-	VMOVSHDUP    256(CX), Y10
-	VMOVUPS      Y10, 576(AX)
-	VMOVSHDUP    288(CX), Y10
-	VMOVUPS      Y10, 608(AX)
-	VMOVUPS      320(CX), Y10
-	VMOVUPS      Y10, 640(AX)
-	VMOVUPS      352(CX), Y10
-	VMOVUPS      Y10, 672(AX)
-	VMOVSHDUP    320(CX), Y10
-	VMOVUPS      Y10, 704(AX)
-	VMOVSHDUP    352(CX), Y10
-	VMOVUPS      Y10, 736(AX)
-	VMOVUPS      384(CX), Y10
-	VMOVUPS      Y10, 768(AX)
-	VMOVUPS      416(CX), Y10
-	VMOVUPS      Y10, 800(AX)
-	VMOVSHDUP    384(CX), Y10
-	VMOVUPS      Y10, 832(AX)
-	VMOVSHDUP    416(CX), Y10
-	VMOVUPS      Y10, 864(AX)
-	MOVQ         lasts+48(FP), CX
-	MOVQ         back+64(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         (CX), BX
-	SUBQ         DX, BX
-	MOVQ         8(CX), SI
-	SUBQ         DX, SI
-	MOVQ         16(CX), DI
-	SUBQ         DX, DI
-	MOVQ         24(CX), R8
-	SUBQ         DX, R8
-	MOVQ         32(CX), R9
-	SUBQ         DX, R9
-	MOVQ         40(CX), R10
-	SUBQ         DX, R10
-	MOVQ         48(CX), CX
-	SUBQ         DX, CX
-	MOVQ         base+8(FP), DX
-	MOVQ         touched+16(FP), R11
-	MOVQ         cols+24(FP), R12
-	MOVQ         n+32(FP), R13
-	LEAQ         (R12)(R13*4), R12
-	NEGQ         R13
-
-column7:
-	MOVL         (R12)(R13*4), R14
-	MOVB         $0x01, (R11)(R14*1)
-	SHLQ         $0x07, R14
-	ADDQ         DX, R14
-	VPBROADCASTD 4(BX)(R13*4), Y10
-	VPMULDQ      Y2, Y10, Y11
-	VPMULDQ      Y3, Y10, Y12
-	VPMULDQ      Y4, Y10, Y13
-	VPMULDQ      Y5, Y10, Y10
-	VPBROADCASTD 4(SI)(R13*4), Y14
-	VPMULDQ      Y6, Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      Y7, Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      Y8, Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      Y9, Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(DI)(R13*4), Y14
-	VPMULDQ      256(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      288(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      320(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      352(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(R8)(R13*4), Y14
-	VPMULDQ      384(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      416(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      448(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      480(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(R9)(R13*4), Y14
-	VPMULDQ      512(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      544(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      576(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      608(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(R10)(R13*4), Y14
-	VPMULDQ      640(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      672(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      704(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      736(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(CX)(R13*4), Y14
-	VPMULDQ      768(AX), Y14, Y15
-	VPADDQ       Y15, Y11, Y11
-	VPMULDQ      800(AX), Y14, Y15
-	VPADDQ       Y15, Y12, Y12
-	VPMULDQ      832(AX), Y14, Y15
-	VPADDQ       Y15, Y13, Y13
-	VPMULDQ      864(AX), Y14, Y14
-	VPADDQ       Y14, Y10, Y10
-	VMOVSHDUP    (R14), Y15
-	VPMULDQ      Y0, Y15, Y15
-	VPAND        (R14), Y1, Y14
-	VPADDQ       Y15, Y14, Y14
-	VPADDQ       Y14, Y11, Y11
-	VMOVUPS      Y11, (R14)
-	VMOVSHDUP    32(R14), Y14
-	VPMULDQ      Y0, Y14, Y14
-	VPAND        32(R14), Y1, Y11
-	VPADDQ       Y14, Y11, Y11
-	VPADDQ       Y11, Y12, Y12
-	VMOVUPS      Y12, 32(R14)
-	VMOVSHDUP    64(R14), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        64(R14), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y13, Y13
-	VMOVUPS      Y13, 64(R14)
-	VMOVSHDUP    96(R14), Y12
-	VPMULDQ      Y0, Y12, Y12
-	VPAND        96(R14), Y1, Y11
-	VPADDQ       Y12, Y11, Y11
-	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 96(R14)
-	INCQ         R13
-	JNZ          column7
-	VZEROUPPER
-	RET
-
-rows8:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Y0
-	VPBROADCASTQ constants<>+0(SB), Y1
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
-	MOVQ         factors+40(FP), CX
-	VMOVUPS      (CX), Y2
-	VMOVUPS      32(CX), Y3
-	VMOVSHDUP    (CX), Y4
-	VMOVSHDUP    32(CX), Y5
-	VMOVUPS      64(CX), Y6
-	VMOVUPS      96(CX), Y7
-	VMOVSHDUP    64(CX), Y8
-	VMOVSHDUP    96(CX), Y9
-	VMOVUPS      128(CX), Y10
-	VMOVUPS      Y10, 256(AX)
-	VMOVUPS      160(CX), Y10
-	VMOVUPS      Y10, 288(AX)
-	VMOVSHDUP    128(CX), Y10
-	VMOVUPS      Y10, 320(AX)
-	VMOVSHDUP    160(CX), Y10
-	VMOVUPS      Y10, 352(AX)
-	VMOVUPS      192(CX), Y10
-	VMOVUPS      Y10, 384(AX)
-	VMOVUPS      224(CX), Y10
-	VMOVUPS      Y10, 416(AX)
-	VMOVSHDUP    192(CX), Y10
-	VMOVUPS      Y10, 448(AX)
-	VMOVSHDUP    224(CX), Y10
-	VMOVUPS      Y10, 480(AX)
-	VMOVUPS      256(CX), Y10
-	VMOVUPS      Y10, 512(AX)
-	VMOVUPS      288(CX), Y10
-	VMOVUPS      Y10, 544(AX)
-	VMOVSHDUP    256(CX), Y10
-	VMOVUPS      Y10, 576(AX)
-	VMOVSHDUP    288(CX), Y10
-	VMOVUPS      Y10, 608(AX)
-	VMOVUPS      320(CX), Y10
-	VMOVUPS      Y10, 640(AX)
-	VMOVUPS      352(CX), Y10
-	VMOVUPS      Y10, 672(AX)
-	VMOVSHDUP    320(CX), Y10
-	VMOVUPS      Y10, 704(AX)
-	VMOVSHDUP    352(CX), Y10
-	VMOVUPS      Y10, 736(AX)
-	VMOVUPS      384(CX), Y10
-	VMOVUPS      Y10, 768(AX)
-	VMOVUPS      416(CX), Y10
-	VMOVUPS      Y10, 800(AX)
-	VMOVSHDUP    384(CX), Y10
-	VMOVUPS      Y10, 832(AX)
-	VMOVSHDUP    416(CX), Y10
-	VMOVUPS      Y10, 864(AX)
-	VMOVUPS      448(CX), Y10
-	VMOVUPS      Y10, 896(AX)
-	VMOVUPS      480(CX), Y10
-	VMOVUPS      Y10, 928(AX)
-	VMOVSHDUP    448(CX), Y10
-	VMOVUPS      Y10, 960(AX)
-	VMOVSHDUP    480(CX), Y10
-	VMOVUPS      Y10, 992(AX)
-	MOVQ         lasts+48(FP), CX
-	MOVQ         back+64(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         (CX), BX
-	SUBQ         DX, BX
-	MOVQ         8(CX), SI
-	SUBQ         DX, SI
-	MOVQ         16(CX), DI
-	SUBQ         DX, DI
-	MOVQ         24(CX), R8
-	SUBQ         DX, R8
-	MOVQ         32(CX), R9
-	SUBQ         DX, R9
-	MOVQ         40(CX), R10
-	SUBQ         DX, R10
-	MOVQ         48(CX), R11
-	SUBQ         DX, R11
-	MOVQ         56(CX), CX
-	SUBQ         DX, CX
-	MOVQ         base+8(FP), DX
-	MOVQ         touched+16(FP), R12
-	MOVQ         cols+24(FP), R13
-	MOVQ         n+32(FP), R14
-	LEAQ         (R13)(R14*4), R13
-	NEGQ         R14
+rows:
+	MOVQ    rows+48(FP), CX
+	CMPQ    CX, $0x01
+	JE      rows1
+	CMPQ    CX, $0x02
+	JE      rows2
+	CMPQ    CX, $0x03
+	JE      rows3
+	CMPQ    CX, $0x04
+	JE      rows4
+	CMPQ    CX, $0x05
+	JE      rows5
+	CMPQ    CX, $0x06
+	JE      rows6
+	CMPQ    CX, $0x07
+	JE      rows7
+	MOVQ    end+64(FP), CX
+	MOVQ    coefs+56(FP), DX
+	LEAQ    (DX)(CX*4), CX
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 96(AX), Y5
+	MOVLQSX 124(AX), DX
+	LEAQ    (CX)(DX*4), DX
+	VMOVUPS 128(AX), Y6
+	VMOVUPS 160(AX), Y7
+	VMOVUPS 192(AX), Y8
+	VMOVUPS 224(AX), Y9
+	MOVLQSX 252(AX), BX
+	LEAQ    (CX)(BX*4), BX
+	MOVLQSX 380(AX), SI
+	LEAQ    (CX)(SI*4), SI
+	MOVLQSX 508(AX), DI
+	LEAQ    (CX)(DI*4), DI
+	MOVLQSX 636(AX), R8
+	LEAQ    (CX)(R8*4), R8
+	MOVLQSX 764(AX), R9
+	LEAQ    (CX)(R9*4), R9
+	MOVLQSX 892(AX), R10
+	LEAQ    (CX)(R10*4), R10
+	MOVLQSX 1020(AX), R11
+	LEAQ    (CX)(R11*4), R11
+	MOVQ    touched+16(FP), CX
+	MOVQ    cols+24(FP), R12
+	MOVQ    n+32(FP), R13
+	LEAQ    (R12)(R13*4), R12
+	NEGQ    R13
 
 column8:
-	MOVL         (R13)(R14*4), R15
-	MOVB         $0x01, (R12)(R15*1)
-	SHLQ         $0x07, R15
-	ADDQ         DX, R15
-	VPBROADCASTD 4(BX)(R14*4), Y10
+	MOVL         (R12)(R13*4), R14
+	MOVB         $0x01, (CX)(R14*1)
+	SHLQ         $0x07, R14
+	ADDQ         base+8(FP), R14
+	VPBROADCASTD (DX)(R13*4), Y10
 	VPMULDQ      Y2, Y10, Y11
 	VPMULDQ      Y3, Y10, Y12
 	VPMULDQ      Y4, Y10, Y13
 	VPMULDQ      Y5, Y10, Y10
-	VPBROADCASTD 4(SI)(R14*4), Y14
+	VPBROADCASTD (BX)(R13*4), Y14
 	VPMULDQ      Y6, Y14, Y15
 	VPADDQ       Y15, Y11, Y11
 	VPMULDQ      Y7, Y14, Y15
@@ -946,7 +88,7 @@ column8:
 	VPADDQ       Y15, Y13, Y13
 	VPMULDQ      Y9, Y14, Y14
 	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(DI)(R14*4), Y14
+	VPBROADCASTD (SI)(R13*4), Y14
 	VPMULDQ      256(AX), Y14, Y15
 	VPADDQ       Y15, Y11, Y11
 	VPMULDQ      288(AX), Y14, Y15
@@ -955,7 +97,7 @@ column8:
 	VPADDQ       Y15, Y13, Y13
 	VPMULDQ      352(AX), Y14, Y14
 	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(R8)(R14*4), Y14
+	VPBROADCASTD (DI)(R13*4), Y14
 	VPMULDQ      384(AX), Y14, Y15
 	VPADDQ       Y15, Y11, Y11
 	VPMULDQ      416(AX), Y14, Y15
@@ -964,7 +106,7 @@ column8:
 	VPADDQ       Y15, Y13, Y13
 	VPMULDQ      480(AX), Y14, Y14
 	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(R9)(R14*4), Y14
+	VPBROADCASTD (R8)(R13*4), Y14
 	VPMULDQ      512(AX), Y14, Y15
 	VPADDQ       Y15, Y11, Y11
 	VPMULDQ      544(AX), Y14, Y15
@@ -973,7 +115,7 @@ column8:
 	VPADDQ       Y15, Y13, Y13
 	VPMULDQ      608(AX), Y14, Y14
 	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(R10)(R14*4), Y14
+	VPBROADCASTD (R9)(R13*4), Y14
 	VPMULDQ      640(AX), Y14, Y15
 	VPADDQ       Y15, Y11, Y11
 	VPMULDQ      672(AX), Y14, Y15
@@ -982,7 +124,7 @@ column8:
 	VPADDQ       Y15, Y13, Y13
 	VPMULDQ      736(AX), Y14, Y14
 	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(R11)(R14*4), Y14
+	VPBROADCASTD (R10)(R13*4), Y14
 	VPMULDQ      768(AX), Y14, Y15
 	VPADDQ       Y15, Y11, Y11
 	VPMULDQ      800(AX), Y14, Y15
@@ -991,7 +133,7 @@ column8:
 	VPADDQ       Y15, Y13, Y13
 	VPMULDQ      864(AX), Y14, Y14
 	VPADDQ       Y14, Y10, Y10
-	VPBROADCASTD 4(CX)(R14*4), Y14
+	VPBROADCASTD (R11)(R13*4), Y14
 	VPMULDQ      896(AX), Y14, Y15
 	VPADDQ       Y15, Y11, Y11
 	VPMULDQ      928(AX), Y14, Y15
@@ -1000,32 +142,707 @@ column8:
 	VPADDQ       Y15, Y13, Y13
 	VPMULDQ      992(AX), Y14, Y14
 	VPADDQ       Y14, Y10, Y10
-	VMOVSHDUP    (R15), Y15
+	VMOVUPS      (R14), Y14
+	VMOVSHDUP    Y14, Y15
 	VPMULDQ      Y0, Y15, Y15
-	VPAND        (R15), Y1, Y14
+	VPAND        Y14, Y1, Y14
 	VPADDQ       Y15, Y14, Y14
 	VPADDQ       Y14, Y11, Y11
-	VMOVUPS      Y11, (R15)
-	VMOVSHDUP    32(R15), Y14
+	VMOVUPS      Y11, (R14)
+	VMOVUPS      32(R14), Y11
+	VMOVSHDUP    Y11, Y14
 	VPMULDQ      Y0, Y14, Y14
-	VPAND        32(R15), Y1, Y11
+	VPAND        Y11, Y1, Y11
 	VPADDQ       Y14, Y11, Y11
 	VPADDQ       Y11, Y12, Y12
-	VMOVUPS      Y12, 32(R15)
-	VMOVSHDUP    64(R15), Y12
+	VMOVUPS      Y12, 32(R14)
+	VMOVUPS      64(R14), Y11
+	VMOVSHDUP    Y11, Y12
 	VPMULDQ      Y0, Y12, Y12
-	VPAND        64(R15), Y1, Y11
+	VPAND        Y11, Y1, Y11
 	VPADDQ       Y12, Y11, Y11
 	VPADDQ       Y11, Y13, Y13
-	VMOVUPS      Y13, 64(R15)
-	VMOVSHDUP    96(R15), Y12
+	VMOVUPS      Y13, 64(R14)
+	VMOVUPS      96(R14), Y11
+	VMOVSHDUP    Y11, Y12
 	VPMULDQ      Y0, Y12, Y12
-	VPAND        96(R15), Y1, Y11
+	VPAND        Y11, Y1, Y11
 	VPADDQ       Y12, Y11, Y11
 	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 96(R15)
-	INCQ         R14
+	VMOVUPS      Y10, 96(R14)
+	INCQ         R13
 	JNZ          column8
+	ADDQ         $0x00000400, AX
+	SUBQ         $0x08, rows+48(FP)
+	JNZ          rows
+	VZEROUPPER
+	RET
+
+rows1:
+	MOVQ    end+64(FP), CX
+	MOVQ    coefs+56(FP), DX
+	LEAQ    (DX)(CX*4), CX
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 96(AX), Y5
+	MOVLQSX 124(AX), AX
+	LEAQ    (CX)(AX*4), AX
+	MOVQ    touched+16(FP), CX
+	MOVQ    cols+24(FP), DX
+	MOVQ    n+32(FP), BX
+	LEAQ    (DX)(BX*4), DX
+	NEGQ    BX
+
+column1:
+	MOVL         (DX)(BX*4), SI
+	MOVB         $0x01, (CX)(SI*1)
+	SHLQ         $0x07, SI
+	ADDQ         base+8(FP), SI
+	VPBROADCASTD (AX)(BX*4), Y6
+	VPMULDQ      Y2, Y6, Y7
+	VPMULDQ      Y3, Y6, Y8
+	VPMULDQ      Y4, Y6, Y9
+	VPMULDQ      Y5, Y6, Y6
+	VMOVUPS      (SI), Y10
+	VMOVSHDUP    Y10, Y11
+	VPMULDQ      Y0, Y11, Y11
+	VPAND        Y10, Y1, Y10
+	VPADDQ       Y11, Y10, Y10
+	VPADDQ       Y10, Y7, Y7
+	VMOVUPS      Y7, (SI)
+	VMOVUPS      32(SI), Y7
+	VMOVSHDUP    Y7, Y10
+	VPMULDQ      Y0, Y10, Y10
+	VPAND        Y7, Y1, Y7
+	VPADDQ       Y10, Y7, Y7
+	VPADDQ       Y7, Y8, Y8
+	VMOVUPS      Y8, 32(SI)
+	VMOVUPS      64(SI), Y7
+	VMOVSHDUP    Y7, Y8
+	VPMULDQ      Y0, Y8, Y8
+	VPAND        Y7, Y1, Y7
+	VPADDQ       Y8, Y7, Y7
+	VPADDQ       Y7, Y9, Y9
+	VMOVUPS      Y9, 64(SI)
+	VMOVUPS      96(SI), Y7
+	VMOVSHDUP    Y7, Y8
+	VPMULDQ      Y0, Y8, Y8
+	VPAND        Y7, Y1, Y7
+	VPADDQ       Y8, Y7, Y7
+	VPADDQ       Y7, Y6, Y6
+	VMOVUPS      Y6, 96(SI)
+	INCQ         BX
+	JNZ          column1
+	VZEROUPPER
+	RET
+
+rows2:
+	MOVQ    end+64(FP), CX
+	MOVQ    coefs+56(FP), DX
+	LEAQ    (DX)(CX*4), CX
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 96(AX), Y5
+	MOVLQSX 124(AX), DX
+	LEAQ    (CX)(DX*4), DX
+	VMOVUPS 128(AX), Y6
+	VMOVUPS 160(AX), Y7
+	VMOVUPS 192(AX), Y8
+	VMOVUPS 224(AX), Y9
+	MOVLQSX 252(AX), AX
+	LEAQ    (CX)(AX*4), AX
+	MOVQ    touched+16(FP), CX
+	MOVQ    cols+24(FP), BX
+	MOVQ    n+32(FP), SI
+	LEAQ    (BX)(SI*4), BX
+	NEGQ    SI
+
+column2:
+	MOVL         (BX)(SI*4), DI
+	MOVB         $0x01, (CX)(DI*1)
+	SHLQ         $0x07, DI
+	ADDQ         base+8(FP), DI
+	VPBROADCASTD (DX)(SI*4), Y10
+	VPMULDQ      Y2, Y10, Y11
+	VPMULDQ      Y3, Y10, Y12
+	VPMULDQ      Y4, Y10, Y13
+	VPMULDQ      Y5, Y10, Y10
+	VPBROADCASTD (AX)(SI*4), Y14
+	VPMULDQ      Y6, Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      Y7, Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      Y8, Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      Y9, Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VMOVUPS      (DI), Y14
+	VMOVSHDUP    Y14, Y15
+	VPMULDQ      Y0, Y15, Y15
+	VPAND        Y14, Y1, Y14
+	VPADDQ       Y15, Y14, Y14
+	VPADDQ       Y14, Y11, Y11
+	VMOVUPS      Y11, (DI)
+	VMOVUPS      32(DI), Y11
+	VMOVSHDUP    Y11, Y14
+	VPMULDQ      Y0, Y14, Y14
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y14, Y11, Y11
+	VPADDQ       Y11, Y12, Y12
+	VMOVUPS      Y12, 32(DI)
+	VMOVUPS      64(DI), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y13, Y13
+	VMOVUPS      Y13, 64(DI)
+	VMOVUPS      96(DI), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVUPS      Y10, 96(DI)
+	INCQ         SI
+	JNZ          column2
+	VZEROUPPER
+	RET
+
+rows3:
+	MOVQ    end+64(FP), CX
+	MOVQ    coefs+56(FP), DX
+	LEAQ    (DX)(CX*4), CX
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 96(AX), Y5
+	MOVLQSX 124(AX), DX
+	LEAQ    (CX)(DX*4), DX
+	VMOVUPS 128(AX), Y6
+	VMOVUPS 160(AX), Y7
+	VMOVUPS 192(AX), Y8
+	VMOVUPS 224(AX), Y9
+	MOVLQSX 252(AX), BX
+	LEAQ    (CX)(BX*4), BX
+	MOVLQSX 380(AX), SI
+	LEAQ    (CX)(SI*4), SI
+	MOVQ    touched+16(FP), CX
+	MOVQ    cols+24(FP), DI
+	MOVQ    n+32(FP), R8
+	LEAQ    (DI)(R8*4), DI
+	NEGQ    R8
+
+column3:
+	MOVL         (DI)(R8*4), R9
+	MOVB         $0x01, (CX)(R9*1)
+	SHLQ         $0x07, R9
+	ADDQ         base+8(FP), R9
+	VPBROADCASTD (DX)(R8*4), Y10
+	VPMULDQ      Y2, Y10, Y11
+	VPMULDQ      Y3, Y10, Y12
+	VPMULDQ      Y4, Y10, Y13
+	VPMULDQ      Y5, Y10, Y10
+	VPBROADCASTD (BX)(R8*4), Y14
+	VPMULDQ      Y6, Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      Y7, Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      Y8, Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      Y9, Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (SI)(R8*4), Y14
+	VPMULDQ      256(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      288(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      320(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      352(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VMOVUPS      (R9), Y14
+	VMOVSHDUP    Y14, Y15
+	VPMULDQ      Y0, Y15, Y15
+	VPAND        Y14, Y1, Y14
+	VPADDQ       Y15, Y14, Y14
+	VPADDQ       Y14, Y11, Y11
+	VMOVUPS      Y11, (R9)
+	VMOVUPS      32(R9), Y11
+	VMOVSHDUP    Y11, Y14
+	VPMULDQ      Y0, Y14, Y14
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y14, Y11, Y11
+	VPADDQ       Y11, Y12, Y12
+	VMOVUPS      Y12, 32(R9)
+	VMOVUPS      64(R9), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y13, Y13
+	VMOVUPS      Y13, 64(R9)
+	VMOVUPS      96(R9), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVUPS      Y10, 96(R9)
+	INCQ         R8
+	JNZ          column3
+	VZEROUPPER
+	RET
+
+rows4:
+	MOVQ    end+64(FP), CX
+	MOVQ    coefs+56(FP), DX
+	LEAQ    (DX)(CX*4), CX
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 96(AX), Y5
+	MOVLQSX 124(AX), DX
+	LEAQ    (CX)(DX*4), DX
+	VMOVUPS 128(AX), Y6
+	VMOVUPS 160(AX), Y7
+	VMOVUPS 192(AX), Y8
+	VMOVUPS 224(AX), Y9
+	MOVLQSX 252(AX), BX
+	LEAQ    (CX)(BX*4), BX
+	MOVLQSX 380(AX), SI
+	LEAQ    (CX)(SI*4), SI
+	MOVLQSX 508(AX), DI
+	LEAQ    (CX)(DI*4), DI
+	MOVQ    touched+16(FP), CX
+	MOVQ    cols+24(FP), R8
+	MOVQ    n+32(FP), R9
+	LEAQ    (R8)(R9*4), R8
+	NEGQ    R9
+
+column4:
+	MOVL         (R8)(R9*4), R10
+	MOVB         $0x01, (CX)(R10*1)
+	SHLQ         $0x07, R10
+	ADDQ         base+8(FP), R10
+	VPBROADCASTD (DX)(R9*4), Y10
+	VPMULDQ      Y2, Y10, Y11
+	VPMULDQ      Y3, Y10, Y12
+	VPMULDQ      Y4, Y10, Y13
+	VPMULDQ      Y5, Y10, Y10
+	VPBROADCASTD (BX)(R9*4), Y14
+	VPMULDQ      Y6, Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      Y7, Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      Y8, Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      Y9, Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (SI)(R9*4), Y14
+	VPMULDQ      256(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      288(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      320(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      352(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (DI)(R9*4), Y14
+	VPMULDQ      384(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      416(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      448(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      480(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VMOVUPS      (R10), Y14
+	VMOVSHDUP    Y14, Y15
+	VPMULDQ      Y0, Y15, Y15
+	VPAND        Y14, Y1, Y14
+	VPADDQ       Y15, Y14, Y14
+	VPADDQ       Y14, Y11, Y11
+	VMOVUPS      Y11, (R10)
+	VMOVUPS      32(R10), Y11
+	VMOVSHDUP    Y11, Y14
+	VPMULDQ      Y0, Y14, Y14
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y14, Y11, Y11
+	VPADDQ       Y11, Y12, Y12
+	VMOVUPS      Y12, 32(R10)
+	VMOVUPS      64(R10), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y13, Y13
+	VMOVUPS      Y13, 64(R10)
+	VMOVUPS      96(R10), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVUPS      Y10, 96(R10)
+	INCQ         R9
+	JNZ          column4
+	VZEROUPPER
+	RET
+
+rows5:
+	MOVQ    end+64(FP), CX
+	MOVQ    coefs+56(FP), DX
+	LEAQ    (DX)(CX*4), CX
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 96(AX), Y5
+	MOVLQSX 124(AX), DX
+	LEAQ    (CX)(DX*4), DX
+	VMOVUPS 128(AX), Y6
+	VMOVUPS 160(AX), Y7
+	VMOVUPS 192(AX), Y8
+	VMOVUPS 224(AX), Y9
+	MOVLQSX 252(AX), BX
+	LEAQ    (CX)(BX*4), BX
+	MOVLQSX 380(AX), SI
+	LEAQ    (CX)(SI*4), SI
+	MOVLQSX 508(AX), DI
+	LEAQ    (CX)(DI*4), DI
+	MOVLQSX 636(AX), R8
+	LEAQ    (CX)(R8*4), R8
+	MOVQ    touched+16(FP), CX
+	MOVQ    cols+24(FP), R9
+	MOVQ    n+32(FP), R10
+	LEAQ    (R9)(R10*4), R9
+	NEGQ    R10
+
+column5:
+	MOVL         (R9)(R10*4), R11
+	MOVB         $0x01, (CX)(R11*1)
+	SHLQ         $0x07, R11
+	ADDQ         base+8(FP), R11
+	VPBROADCASTD (DX)(R10*4), Y10
+	VPMULDQ      Y2, Y10, Y11
+	VPMULDQ      Y3, Y10, Y12
+	VPMULDQ      Y4, Y10, Y13
+	VPMULDQ      Y5, Y10, Y10
+	VPBROADCASTD (BX)(R10*4), Y14
+	VPMULDQ      Y6, Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      Y7, Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      Y8, Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      Y9, Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (SI)(R10*4), Y14
+	VPMULDQ      256(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      288(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      320(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      352(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (DI)(R10*4), Y14
+	VPMULDQ      384(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      416(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      448(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      480(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (R8)(R10*4), Y14
+	VPMULDQ      512(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      544(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      576(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      608(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VMOVUPS      (R11), Y14
+	VMOVSHDUP    Y14, Y15
+	VPMULDQ      Y0, Y15, Y15
+	VPAND        Y14, Y1, Y14
+	VPADDQ       Y15, Y14, Y14
+	VPADDQ       Y14, Y11, Y11
+	VMOVUPS      Y11, (R11)
+	VMOVUPS      32(R11), Y11
+	VMOVSHDUP    Y11, Y14
+	VPMULDQ      Y0, Y14, Y14
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y14, Y11, Y11
+	VPADDQ       Y11, Y12, Y12
+	VMOVUPS      Y12, 32(R11)
+	VMOVUPS      64(R11), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y13, Y13
+	VMOVUPS      Y13, 64(R11)
+	VMOVUPS      96(R11), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVUPS      Y10, 96(R11)
+	INCQ         R10
+	JNZ          column5
+	VZEROUPPER
+	RET
+
+rows6:
+	MOVQ    end+64(FP), CX
+	MOVQ    coefs+56(FP), DX
+	LEAQ    (DX)(CX*4), CX
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 96(AX), Y5
+	MOVLQSX 124(AX), DX
+	LEAQ    (CX)(DX*4), DX
+	VMOVUPS 128(AX), Y6
+	VMOVUPS 160(AX), Y7
+	VMOVUPS 192(AX), Y8
+	VMOVUPS 224(AX), Y9
+	MOVLQSX 252(AX), BX
+	LEAQ    (CX)(BX*4), BX
+	MOVLQSX 380(AX), SI
+	LEAQ    (CX)(SI*4), SI
+	MOVLQSX 508(AX), DI
+	LEAQ    (CX)(DI*4), DI
+	MOVLQSX 636(AX), R8
+	LEAQ    (CX)(R8*4), R8
+	MOVLQSX 764(AX), R9
+	LEAQ    (CX)(R9*4), R9
+	MOVQ    touched+16(FP), CX
+	MOVQ    cols+24(FP), R10
+	MOVQ    n+32(FP), R11
+	LEAQ    (R10)(R11*4), R10
+	NEGQ    R11
+
+column6:
+	MOVL         (R10)(R11*4), R12
+	MOVB         $0x01, (CX)(R12*1)
+	SHLQ         $0x07, R12
+	ADDQ         base+8(FP), R12
+	VPBROADCASTD (DX)(R11*4), Y10
+	VPMULDQ      Y2, Y10, Y11
+	VPMULDQ      Y3, Y10, Y12
+	VPMULDQ      Y4, Y10, Y13
+	VPMULDQ      Y5, Y10, Y10
+	VPBROADCASTD (BX)(R11*4), Y14
+	VPMULDQ      Y6, Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      Y7, Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      Y8, Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      Y9, Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (SI)(R11*4), Y14
+	VPMULDQ      256(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      288(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      320(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      352(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (DI)(R11*4), Y14
+	VPMULDQ      384(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      416(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      448(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      480(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (R8)(R11*4), Y14
+	VPMULDQ      512(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      544(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      576(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      608(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (R9)(R11*4), Y14
+	VPMULDQ      640(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      672(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      704(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      736(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VMOVUPS      (R12), Y14
+	VMOVSHDUP    Y14, Y15
+	VPMULDQ      Y0, Y15, Y15
+	VPAND        Y14, Y1, Y14
+	VPADDQ       Y15, Y14, Y14
+	VPADDQ       Y14, Y11, Y11
+	VMOVUPS      Y11, (R12)
+	VMOVUPS      32(R12), Y11
+	VMOVSHDUP    Y11, Y14
+	VPMULDQ      Y0, Y14, Y14
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y14, Y11, Y11
+	VPADDQ       Y11, Y12, Y12
+	VMOVUPS      Y12, 32(R12)
+	VMOVUPS      64(R12), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y13, Y13
+	VMOVUPS      Y13, 64(R12)
+	VMOVUPS      96(R12), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVUPS      Y10, 96(R12)
+	INCQ         R11
+	JNZ          column6
+	VZEROUPPER
+	RET
+
+rows7:
+	MOVQ    end+64(FP), CX
+	MOVQ    coefs+56(FP), DX
+	LEAQ    (DX)(CX*4), CX
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 96(AX), Y5
+	MOVLQSX 124(AX), DX
+	LEAQ    (CX)(DX*4), DX
+	VMOVUPS 128(AX), Y6
+	VMOVUPS 160(AX), Y7
+	VMOVUPS 192(AX), Y8
+	VMOVUPS 224(AX), Y9
+	MOVLQSX 252(AX), BX
+	LEAQ    (CX)(BX*4), BX
+	MOVLQSX 380(AX), SI
+	LEAQ    (CX)(SI*4), SI
+	MOVLQSX 508(AX), DI
+	LEAQ    (CX)(DI*4), DI
+	MOVLQSX 636(AX), R8
+	LEAQ    (CX)(R8*4), R8
+	MOVLQSX 764(AX), R9
+	LEAQ    (CX)(R9*4), R9
+	MOVLQSX 892(AX), R10
+	LEAQ    (CX)(R10*4), R10
+	MOVQ    touched+16(FP), CX
+	MOVQ    cols+24(FP), R11
+	MOVQ    n+32(FP), R12
+	LEAQ    (R11)(R12*4), R11
+	NEGQ    R12
+
+column7:
+	MOVL         (R11)(R12*4), R13
+	MOVB         $0x01, (CX)(R13*1)
+	SHLQ         $0x07, R13
+	ADDQ         base+8(FP), R13
+	VPBROADCASTD (DX)(R12*4), Y10
+	VPMULDQ      Y2, Y10, Y11
+	VPMULDQ      Y3, Y10, Y12
+	VPMULDQ      Y4, Y10, Y13
+	VPMULDQ      Y5, Y10, Y10
+	VPBROADCASTD (BX)(R12*4), Y14
+	VPMULDQ      Y6, Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      Y7, Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      Y8, Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      Y9, Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (SI)(R12*4), Y14
+	VPMULDQ      256(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      288(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      320(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      352(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (DI)(R12*4), Y14
+	VPMULDQ      384(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      416(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      448(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      480(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (R8)(R12*4), Y14
+	VPMULDQ      512(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      544(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      576(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      608(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (R9)(R12*4), Y14
+	VPMULDQ      640(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      672(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      704(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      736(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VPBROADCASTD (R10)(R12*4), Y14
+	VPMULDQ      768(AX), Y14, Y15
+	VPADDQ       Y15, Y11, Y11
+	VPMULDQ      800(AX), Y14, Y15
+	VPADDQ       Y15, Y12, Y12
+	VPMULDQ      832(AX), Y14, Y15
+	VPADDQ       Y15, Y13, Y13
+	VPMULDQ      864(AX), Y14, Y14
+	VPADDQ       Y14, Y10, Y10
+	VMOVUPS      (R13), Y14
+	VMOVSHDUP    Y14, Y15
+	VPMULDQ      Y0, Y15, Y15
+	VPAND        Y14, Y1, Y14
+	VPADDQ       Y15, Y14, Y14
+	VPADDQ       Y14, Y11, Y11
+	VMOVUPS      Y11, (R13)
+	VMOVUPS      32(R13), Y11
+	VMOVSHDUP    Y11, Y14
+	VPMULDQ      Y0, Y14, Y14
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y14, Y11, Y11
+	VPADDQ       Y11, Y12, Y12
+	VMOVUPS      Y12, 32(R13)
+	VMOVUPS      64(R13), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y13, Y13
+	VMOVUPS      Y13, 64(R13)
+	VMOVUPS      96(R13), Y11
+	VMOVSHDUP    Y11, Y12
+	VPMULDQ      Y0, Y12, Y12
+	VPAND        Y11, Y1, Y11
+	VPADDQ       Y12, Y11, Y11
+	VPADDQ       Y11, Y10, Y10
+	VMOVUPS      Y10, 96(R13)
+	INCQ         R12
+	JNZ          column7
 	VZEROUPPER
 	RET
 
@@ -1095,6 +912,8 @@ TEXT ·takeAVX2(SB), NOSPLIT, $0-28
 	VPMINUD      Y4, Y3, Y3
 	VPSUBD       Y6, Y3, Y3
 	VMOVUPS      Y3, (CX)
+	VMOVSHDUP    Y3, Y4
+	VMOVUPS      Y4, 64(CX)
 	VPCMPEQD     Y2, Y3, Y3
 	VMOVMSKPS    Y3, BX
 	VMOVSHDUP    32(DX), Y4
@@ -1154,6 +973,8 @@ TEXT ·takeAVX2(SB), NOSPLIT, $0-28
 	VPMINUD      Y0, Y3, Y3
 	VPSUBD       Y4, Y3, Y3
 	VMOVUPS      Y3, 32(CX)
+	VMOVSHDUP    Y3, Y0
+	VMOVUPS      Y0, 96(CX)
 	VPCMPEQD     Y2, Y3, Y3
 	VMOVMSKPS    Y3, AX
 	SHLL         $0x08, AX
@@ -1565,1123 +1386,6 @@ product:
 	MOVQ         72(R9), R9
 	VMOVUPS      Y8, (R9)(R8*4)
 	ADDQ         $0x08, R8
-	MOVQ         to+56(FP), R9
-	CMPQ         R8, R9
-	JLT          columns
-	VZEROUPPER
-	RET
-
-// func scatterAVX512(f *uint32, base *[16]int64, touched *byte, cols *uint32, n int, factors *[16]int32, lasts **int32, rows int, back int)
-// Requires: AVX, AVX512F
-TEXT ·scatterAVX512(SB), $0-72
-	MOVQ         rows+56(FP), AX
-	CMPQ         AX, $0x08
-	JE           rows8
-	CMPQ         AX, $0x07
-	JE           rows7
-	CMPQ         AX, $0x06
-	JE           rows6
-	CMPQ         AX, $0x05
-	JE           rows5
-	CMPQ         AX, $0x04
-	JE           rows4
-	CMPQ         AX, $0x03
-	JE           rows3
-	CMPQ         AX, $0x02
-	JE           rows2
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-	MOVQ         factors+40(FP), AX
-	VMOVUPS      (AX), Z2
-	VMOVSHDUP    (AX), Z3
-	MOVQ         lasts+48(FP), AX
-	MOVQ         back+64(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         (AX), AX
-	SUBQ         CX, AX
-	MOVQ         base+8(FP), CX
-	MOVQ         touched+16(FP), DX
-	MOVQ         cols+24(FP), BX
-	MOVQ         n+32(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	NEGQ         SI
-
-column1:
-	MOVL         (BX)(SI*4), DI
-	MOVB         $0x01, (DX)(DI*1)
-	SHLQ         $0x07, DI
-	ADDQ         CX, DI
-	VPBROADCASTD 4(AX)(SI*4), Z4
-	VPMULDQ      Z2, Z4, Z5
-	VPMULDQ      Z3, Z4, Z4
-	VMOVUPS      (DI), Z6
-	VMOVSHDUP    Z6, Z7
-	VPMULDQ      Z0, Z7, Z7
-	VPANDQ       Z6, Z1, Z6
-	VPADDQ       Z7, Z6, Z6
-	VPADDQ       Z6, Z5, Z5
-	VMOVUPS      Z5, (DI)
-	VMOVUPS      64(DI), Z5
-	VMOVSHDUP    Z5, Z6
-	VPMULDQ      Z0, Z6, Z6
-	VPANDQ       Z5, Z1, Z5
-	VPADDQ       Z6, Z5, Z5
-	VPADDQ       Z5, Z4, Z4
-	VMOVUPS      Z4, 64(DI)
-	INCQ         SI
-	JNZ          column1
-	VZEROUPPER
-	RET
-
-rows2:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-	MOVQ         factors+40(FP), AX
-	VMOVUPS      (AX), Z2
-	VMOVSHDUP    (AX), Z3
-	VMOVUPS      64(AX), Z4
-	VMOVSHDUP    64(AX), Z5
-	MOVQ         lasts+48(FP), AX
-	MOVQ         back+64(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         (AX), DX
-	SUBQ         CX, DX
-	MOVQ         8(AX), AX
-	SUBQ         CX, AX
-	MOVQ         base+8(FP), CX
-	MOVQ         touched+16(FP), BX
-	MOVQ         cols+24(FP), SI
-	MOVQ         n+32(FP), DI
-	LEAQ         (SI)(DI*4), SI
-	NEGQ         DI
-
-column2:
-	MOVL         (SI)(DI*4), R8
-	MOVB         $0x01, (BX)(R8*1)
-	SHLQ         $0x07, R8
-	ADDQ         CX, R8
-	VPBROADCASTD 4(DX)(DI*4), Z6
-	VPMULDQ      Z2, Z6, Z7
-	VPMULDQ      Z3, Z6, Z6
-	VPBROADCASTD 4(AX)(DI*4), Z8
-	VPMULDQ      Z4, Z8, Z9
-	VPADDQ       Z9, Z7, Z7
-	VPMULDQ      Z5, Z8, Z8
-	VPADDQ       Z8, Z6, Z6
-	VMOVUPS      (R8), Z8
-	VMOVSHDUP    Z8, Z9
-	VPMULDQ      Z0, Z9, Z9
-	VPANDQ       Z8, Z1, Z8
-	VPADDQ       Z9, Z8, Z8
-	VPADDQ       Z8, Z7, Z7
-	VMOVUPS      Z7, (R8)
-	VMOVUPS      64(R8), Z7
-	VMOVSHDUP    Z7, Z8
-	VPMULDQ      Z0, Z8, Z8
-	VPANDQ       Z7, Z1, Z7
-	VPADDQ       Z8, Z7, Z7
-	VPADDQ       Z7, Z6, Z6
-	VMOVUPS      Z6, 64(R8)
-	INCQ         DI
-	JNZ          column2
-	VZEROUPPER
-	RET
-
-rows3:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-	MOVQ         factors+40(FP), AX
-	VMOVUPS      (AX), Z2
-	VMOVSHDUP    (AX), Z3
-	VMOVUPS      64(AX), Z4
-	VMOVSHDUP    64(AX), Z5
-	VMOVUPS      128(AX), Z6
-	VMOVSHDUP    128(AX), Z7
-	MOVQ         lasts+48(FP), AX
-	MOVQ         back+64(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         (AX), DX
-	SUBQ         CX, DX
-	MOVQ         8(AX), BX
-	SUBQ         CX, BX
-	MOVQ         16(AX), AX
-	SUBQ         CX, AX
-	MOVQ         base+8(FP), CX
-	MOVQ         touched+16(FP), SI
-	MOVQ         cols+24(FP), DI
-	MOVQ         n+32(FP), R8
-	LEAQ         (DI)(R8*4), DI
-	NEGQ         R8
-
-column3:
-	MOVL         (DI)(R8*4), R9
-	MOVB         $0x01, (SI)(R9*1)
-	SHLQ         $0x07, R9
-	ADDQ         CX, R9
-	VPBROADCASTD 4(DX)(R8*4), Z8
-	VPMULDQ      Z2, Z8, Z9
-	VPMULDQ      Z3, Z8, Z8
-	VPBROADCASTD 4(BX)(R8*4), Z10
-	VPMULDQ      Z4, Z10, Z11
-	VPADDQ       Z11, Z9, Z9
-	VPMULDQ      Z5, Z10, Z10
-	VPADDQ       Z10, Z8, Z8
-	VPBROADCASTD 4(AX)(R8*4), Z10
-	VPMULDQ      Z6, Z10, Z11
-	VPADDQ       Z11, Z9, Z9
-	VPMULDQ      Z7, Z10, Z10
-	VPADDQ       Z10, Z8, Z8
-	VMOVUPS      (R9), Z10
-	VMOVSHDUP    Z10, Z11
-	VPMULDQ      Z0, Z11, Z11
-	VPANDQ       Z10, Z1, Z10
-	VPADDQ       Z11, Z10, Z10
-	VPADDQ       Z10, Z9, Z9
-	VMOVUPS      Z9, (R9)
-	VMOVUPS      64(R9), Z9
-	VMOVSHDUP    Z9, Z10
-	VPMULDQ      Z0, Z10, Z10
-	VPANDQ       Z9, Z1, Z9
-	VPADDQ       Z10, Z9, Z9
-	VPADDQ       Z9, Z8, Z8
-	VMOVUPS      Z8, 64(R9)
-	INCQ         R8
-	JNZ          column3
-	VZEROUPPER
-	RET
-
-rows4:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-	MOVQ         factors+40(FP), AX
-	VMOVUPS      (AX), Z2
-	VMOVSHDUP    (AX), Z3
-	VMOVUPS      64(AX), Z4
-	VMOVSHDUP    64(AX), Z5
-	VMOVUPS      128(AX), Z6
-	VMOVSHDUP    128(AX), Z7
-	VMOVUPS      192(AX), Z8
-	VMOVSHDUP    192(AX), Z9
-	MOVQ         lasts+48(FP), AX
-	MOVQ         back+64(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         (AX), DX
-	SUBQ         CX, DX
-	MOVQ         8(AX), BX
-	SUBQ         CX, BX
-	MOVQ         16(AX), SI
-	SUBQ         CX, SI
-	MOVQ         24(AX), AX
-	SUBQ         CX, AX
-	MOVQ         base+8(FP), CX
-	MOVQ         touched+16(FP), DI
-	MOVQ         cols+24(FP), R8
-	MOVQ         n+32(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	NEGQ         R9
-
-column4:
-	MOVL         (R8)(R9*4), R10
-	MOVB         $0x01, (DI)(R10*1)
-	SHLQ         $0x07, R10
-	ADDQ         CX, R10
-	VPBROADCASTD 4(DX)(R9*4), Z10
-	VPMULDQ      Z2, Z10, Z11
-	VPMULDQ      Z3, Z10, Z10
-	VPBROADCASTD 4(BX)(R9*4), Z12
-	VPMULDQ      Z4, Z12, Z13
-	VPADDQ       Z13, Z11, Z11
-	VPMULDQ      Z5, Z12, Z12
-	VPADDQ       Z12, Z10, Z10
-	VPBROADCASTD 4(SI)(R9*4), Z12
-	VPMULDQ      Z6, Z12, Z13
-	VPADDQ       Z13, Z11, Z11
-	VPMULDQ      Z7, Z12, Z12
-	VPADDQ       Z12, Z10, Z10
-	VPBROADCASTD 4(AX)(R9*4), Z12
-	VPMULDQ      Z8, Z12, Z13
-	VPADDQ       Z13, Z11, Z11
-	VPMULDQ      Z9, Z12, Z12
-	VPADDQ       Z12, Z10, Z10
-	VMOVUPS      (R10), Z12
-	VMOVSHDUP    Z12, Z13
-	VPMULDQ      Z0, Z13, Z13
-	VPANDQ       Z12, Z1, Z12
-	VPADDQ       Z13, Z12, Z12
-	VPADDQ       Z12, Z11, Z11
-	VMOVUPS      Z11, (R10)
-	VMOVUPS      64(R10), Z11
-	VMOVSHDUP    Z11, Z12
-	VPMULDQ      Z0, Z12, Z12
-	VPANDQ       Z11, Z1, Z11
-	VPADDQ       Z12, Z11, Z11
-	VPADDQ       Z11, Z10, Z10
-	VMOVUPS      Z10, 64(R10)
-	INCQ         R9
-	JNZ          column4
-	VZEROUPPER
-	RET
-
-rows5:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-	MOVQ         factors+40(FP), AX
-	VMOVUPS      (AX), Z2
-	VMOVSHDUP    (AX), Z3
-	VMOVUPS      64(AX), Z4
-	VMOVSHDUP    64(AX), Z5
-	VMOVUPS      128(AX), Z6
-	VMOVSHDUP    128(AX), Z7
-	VMOVUPS      192(AX), Z8
-	VMOVSHDUP    192(AX), Z9
-	VMOVUPS      256(AX), Z10
-	VMOVSHDUP    256(AX), Z11
-	MOVQ         lasts+48(FP), AX
-	MOVQ         back+64(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         (AX), DX
-	SUBQ         CX, DX
-	MOVQ         8(AX), BX
-	SUBQ         CX, BX
-	MOVQ         16(AX), SI
-	SUBQ         CX, SI
-	MOVQ         24(AX), DI
-	SUBQ         CX, DI
-	MOVQ         32(AX), AX
-	SUBQ         CX, AX
-	MOVQ         base+8(FP), CX
-	MOVQ         touched+16(FP), R8
-	MOVQ         cols+24(FP), R9
-	MOVQ         n+32(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	NEGQ         R10
-
-column5:
-	MOVL         (R9)(R10*4), R11
-	MOVB         $0x01, (R8)(R11*1)
-	SHLQ         $0x07, R11
-	ADDQ         CX, R11
-	VPBROADCASTD 4(DX)(R10*4), Z12
-	VPMULDQ      Z2, Z12, Z13
-	VPMULDQ      Z3, Z12, Z12
-	VPBROADCASTD 4(BX)(R10*4), Z14
-	VPMULDQ      Z4, Z14, Z15
-	VPADDQ       Z15, Z13, Z13
-	VPMULDQ      Z5, Z14, Z14
-	VPADDQ       Z14, Z12, Z12
-	VPBROADCASTD 4(SI)(R10*4), Z14
-	VPMULDQ      Z6, Z14, Z15
-	VPADDQ       Z15, Z13, Z13
-	VPMULDQ      Z7, Z14, Z14
-	VPADDQ       Z14, Z12, Z12
-	VPBROADCASTD 4(DI)(R10*4), Z14
-	VPMULDQ      Z8, Z14, Z15
-	VPADDQ       Z15, Z13, Z13
-	VPMULDQ      Z9, Z14, Z14
-	VPADDQ       Z14, Z12, Z12
-	VPBROADCASTD 4(AX)(R10*4), Z14
-	VPMULDQ      Z10, Z14, Z15
-	VPADDQ       Z15, Z13, Z13
-	VPMULDQ      Z11, Z14, Z14
-	VPADDQ       Z14, Z12, Z12
-	VMOVUPS      (R11), Z14
-	VMOVSHDUP    Z14, Z15
-	VPMULDQ      Z0, Z15, Z15
-	VPANDQ       Z14, Z1, Z14
-	VPADDQ       Z15, Z14, Z14
-	VPADDQ       Z14, Z13, Z13
-	VMOVUPS      Z13, (R11)
-	VMOVUPS      64(R11), Z13
-	VMOVSHDUP    Z13, Z14
-	VPMULDQ      Z0, Z14, Z14
-	VPANDQ       Z13, Z1, Z13
-	VPADDQ       Z14, Z13, Z13
-	VPADDQ       Z13, Z12, Z12
-	VMOVUPS      Z12, 64(R11)
-	INCQ         R10
-	JNZ          column5
-	VZEROUPPER
-	RET
-
-rows6:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-	MOVQ         factors+40(FP), AX
-	VMOVUPS      (AX), Z2
-	VMOVSHDUP    (AX), Z3
-	VMOVUPS      64(AX), Z4
-	VMOVSHDUP    64(AX), Z5
-	VMOVUPS      128(AX), Z6
-	VMOVSHDUP    128(AX), Z7
-	VMOVUPS      192(AX), Z8
-	VMOVSHDUP    192(AX), Z9
-	VMOVUPS      256(AX), Z10
-	VMOVSHDUP    256(AX), Z11
-	VMOVUPS      320(AX), Z12
-	VMOVSHDUP    320(AX), Z13
-	MOVQ         lasts+48(FP), AX
-	MOVQ         back+64(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         (AX), DX
-	SUBQ         CX, DX
-	MOVQ         8(AX), BX
-	SUBQ         CX, BX
-	MOVQ         16(AX), SI
-	SUBQ         CX, SI
-	MOVQ         24(AX), DI
-	SUBQ         CX, DI
-	MOVQ         32(AX), R8
-	SUBQ         CX, R8
-	MOVQ         40(AX), AX
-	SUBQ         CX, AX
-	MOVQ         base+8(FP), CX
-	MOVQ         touched+16(FP), R9
-	MOVQ         cols+24(FP), R10
-	MOVQ         n+32(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	NEGQ         R11
-
-column6:
-	MOVL         (R10)(R11*4), R12
-	MOVB         $0x01, (R9)(R12*1)
-	SHLQ         $0x07, R12
-	ADDQ         CX, R12
-	VPBROADCASTD 4(DX)(R11*4), Z14
-	VPMULDQ      Z2, Z14, Z15
-	VPMULDQ      Z3, Z14, Z14
-	VPBROADCASTD 4(BX)(R11*4), Z16
-	VPMULDQ      Z4, Z16, Z17
-	VPADDQ       Z17, Z15, Z15
-	VPMULDQ      Z5, Z16, Z16
-	VPADDQ       Z16, Z14, Z14
-	VPBROADCASTD 4(SI)(R11*4), Z16
-	VPMULDQ      Z6, Z16, Z17
-	VPADDQ       Z17, Z15, Z15
-	VPMULDQ      Z7, Z16, Z16
-	VPADDQ       Z16, Z14, Z14
-	VPBROADCASTD 4(DI)(R11*4), Z16
-	VPMULDQ      Z8, Z16, Z17
-	VPADDQ       Z17, Z15, Z15
-	VPMULDQ      Z9, Z16, Z16
-	VPADDQ       Z16, Z14, Z14
-	VPBROADCASTD 4(R8)(R11*4), Z16
-	VPMULDQ      Z10, Z16, Z17
-	VPADDQ       Z17, Z15, Z15
-	VPMULDQ      Z11, Z16, Z16
-	VPADDQ       Z16, Z14, Z14
-	VPBROADCASTD 4(AX)(R11*4), Z16
-	VPMULDQ      Z12, Z16, Z17
-	VPADDQ       Z17, Z15, Z15
-	VPMULDQ      Z13, Z16, Z16
-	VPADDQ       Z16, Z14, Z14
-	VMOVUPS      (R12), Z16
-	VMOVSHDUP    Z16, Z17
-	VPMULDQ      Z0, Z17, Z17
-	VPANDQ       Z16, Z1, Z16
-	VPADDQ       Z17, Z16, Z16
-	VPADDQ       Z16, Z15, Z15
-	VMOVUPS      Z15, (R12)
-	VMOVUPS      64(R12), Z15
-	VMOVSHDUP    Z15, Z16
-	VPMULDQ      Z0, Z16, Z16
-	VPANDQ       Z15, Z1, Z15
-	VPADDQ       Z16, Z15, Z15
-	VPADDQ       Z15, Z14, Z14
-	VMOVUPS      Z14, 64(R12)
-	INCQ         R11
-	JNZ          column6
-	VZEROUPPER
-	RET
-
-rows7:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-	MOVQ         factors+40(FP), AX
-	VMOVUPS      (AX), Z2
-	VMOVSHDUP    (AX), Z3
-	VMOVUPS      64(AX), Z4
-	VMOVSHDUP    64(AX), Z5
-	VMOVUPS      128(AX), Z6
-	VMOVSHDUP    128(AX), Z7
-	VMOVUPS      192(AX), Z8
-	VMOVSHDUP    192(AX), Z9
-	VMOVUPS      256(AX), Z10
-	VMOVSHDUP    256(AX), Z11
-	VMOVUPS      320(AX), Z12
-	VMOVSHDUP    320(AX), Z13
-	VMOVUPS      384(AX), Z14
-	VMOVSHDUP    384(AX), Z15
-	MOVQ         lasts+48(FP), AX
-	MOVQ         back+64(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         (AX), DX
-	SUBQ         CX, DX
-	MOVQ         8(AX), BX
-	SUBQ         CX, BX
-	MOVQ         16(AX), SI
-	SUBQ         CX, SI
-	MOVQ         24(AX), DI
-	SUBQ         CX, DI
-	MOVQ         32(AX), R8
-	SUBQ         CX, R8
-	MOVQ         40(AX), R9
-	SUBQ         CX, R9
-	MOVQ         48(AX), AX
-	SUBQ         CX, AX
-	MOVQ         base+8(FP), CX
-	MOVQ         touched+16(FP), R10
-	MOVQ         cols+24(FP), R11
-	MOVQ         n+32(FP), R12
-	LEAQ         (R11)(R12*4), R11
-	NEGQ         R12
-
-column7:
-	MOVL         (R11)(R12*4), R13
-	MOVB         $0x01, (R10)(R13*1)
-	SHLQ         $0x07, R13
-	ADDQ         CX, R13
-	VPBROADCASTD 4(DX)(R12*4), Z16
-	VPMULDQ      Z2, Z16, Z17
-	VPMULDQ      Z3, Z16, Z16
-	VPBROADCASTD 4(BX)(R12*4), Z18
-	VPMULDQ      Z4, Z18, Z19
-	VPADDQ       Z19, Z17, Z17
-	VPMULDQ      Z5, Z18, Z18
-	VPADDQ       Z18, Z16, Z16
-	VPBROADCASTD 4(SI)(R12*4), Z18
-	VPMULDQ      Z6, Z18, Z19
-	VPADDQ       Z19, Z17, Z17
-	VPMULDQ      Z7, Z18, Z18
-	VPADDQ       Z18, Z16, Z16
-	VPBROADCASTD 4(DI)(R12*4), Z18
-	VPMULDQ      Z8, Z18, Z19
-	VPADDQ       Z19, Z17, Z17
-	VPMULDQ      Z9, Z18, Z18
-	VPADDQ       Z18, Z16, Z16
-	VPBROADCASTD 4(R8)(R12*4), Z18
-	VPMULDQ      Z10, Z18, Z19
-	VPADDQ       Z19, Z17, Z17
-	VPMULDQ      Z11, Z18, Z18
-	VPADDQ       Z18, Z16, Z16
-	VPBROADCASTD 4(R9)(R12*4), Z18
-	VPMULDQ      Z12, Z18, Z19
-	VPADDQ       Z19, Z17, Z17
-	VPMULDQ      Z13, Z18, Z18
-	VPADDQ       Z18, Z16, Z16
-	VPBROADCASTD 4(AX)(R12*4), Z18
-	VPMULDQ      Z14, Z18, Z19
-	VPADDQ       Z19, Z17, Z17
-	VPMULDQ      Z15, Z18, Z18
-	VPADDQ       Z18, Z16, Z16
-	VMOVUPS      (R13), Z18
-	VMOVSHDUP    Z18, Z19
-	VPMULDQ      Z0, Z19, Z19
-	VPANDQ       Z18, Z1, Z18
-	VPADDQ       Z19, Z18, Z18
-	VPADDQ       Z18, Z17, Z17
-	VMOVUPS      Z17, (R13)
-	VMOVUPS      64(R13), Z17
-	VMOVSHDUP    Z17, Z18
-	VPMULDQ      Z0, Z18, Z18
-	VPANDQ       Z17, Z1, Z17
-	VPADDQ       Z18, Z17, Z17
-	VPADDQ       Z17, Z16, Z16
-	VMOVUPS      Z16, 64(R13)
-	INCQ         R12
-	JNZ          column7
-	VZEROUPPER
-	RET
-
-rows8:
-	MOVQ         f+0(FP), AX
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-	MOVQ         factors+40(FP), AX
-	VMOVUPS      (AX), Z2
-	VMOVSHDUP    (AX), Z3
-	VMOVUPS      64(AX), Z4
-	VMOVSHDUP    64(AX), Z5
-	VMOVUPS      128(AX), Z6
-	VMOVSHDUP    128(AX), Z7
-	VMOVUPS      192(AX), Z8
-	VMOVSHDUP    192(AX), Z9
-	VMOVUPS      256(AX), Z10
-	VMOVSHDUP    256(AX), Z11
-	VMOVUPS      320(AX), Z12
-	VMOVSHDUP    320(AX), Z13
-	VMOVUPS      384(AX), Z14
-	VMOVSHDUP    384(AX), Z15
-	VMOVUPS      448(AX), Z16
-	VMOVSHDUP    448(AX), Z17
-	MOVQ         lasts+48(FP), AX
-	MOVQ         back+64(FP), CX
-	SHLQ         $0x02, CX
-	MOVQ         (AX), DX
-	SUBQ         CX, DX
-	MOVQ         8(AX), BX
-	SUBQ         CX, BX
-	MOVQ         16(AX), SI
-	SUBQ         CX, SI
-	MOVQ         24(AX), DI
-	SUBQ         CX, DI
-	MOVQ         32(AX), R8
-	SUBQ         CX, R8
-	MOVQ         40(AX), R9
-	SUBQ         CX, R9
-	MOVQ         48(AX), R10
-	SUBQ         CX, R10
-	MOVQ         56(AX), AX
-	SUBQ         CX, AX
-	MOVQ         base+8(FP), CX
-	MOVQ         touched+16(FP), R11
-	MOVQ         cols+24(FP), R12
-	MOVQ         n+32(FP), R13
-	LEAQ         (R12)(R13*4), R12
-	NEGQ         R13
-
-column8:
-	MOVL         (R12)(R13*4), R14
-	MOVB         $0x01, (R11)(R14*1)
-	SHLQ         $0x07, R14
-	ADDQ         CX, R14
-	VPBROADCASTD 4(DX)(R13*4), Z18
-	VPMULDQ      Z2, Z18, Z19
-	VPMULDQ      Z3, Z18, Z18
-	VPBROADCASTD 4(BX)(R13*4), Z20
-	VPMULDQ      Z4, Z20, Z21
-	VPADDQ       Z21, Z19, Z19
-	VPMULDQ      Z5, Z20, Z20
-	VPADDQ       Z20, Z18, Z18
-	VPBROADCASTD 4(SI)(R13*4), Z20
-	VPMULDQ      Z6, Z20, Z21
-	VPADDQ       Z21, Z19, Z19
-	VPMULDQ      Z7, Z20, Z20
-	VPADDQ       Z20, Z18, Z18
-	VPBROADCASTD 4(DI)(R13*4), Z20
-	VPMULDQ      Z8, Z20, Z21
-	VPADDQ       Z21, Z19, Z19
-	VPMULDQ      Z9, Z20, Z20
-	VPADDQ       Z20, Z18, Z18
-	VPBROADCASTD 4(R8)(R13*4), Z20
-	VPMULDQ      Z10, Z20, Z21
-	VPADDQ       Z21, Z19, Z19
-	VPMULDQ      Z11, Z20, Z20
-	VPADDQ       Z20, Z18, Z18
-	VPBROADCASTD 4(R9)(R13*4), Z20
-	VPMULDQ      Z12, Z20, Z21
-	VPADDQ       Z21, Z19, Z19
-	VPMULDQ      Z13, Z20, Z20
-	VPADDQ       Z20, Z18, Z18
-	VPBROADCASTD 4(R10)(R13*4), Z20
-	VPMULDQ      Z14, Z20, Z21
-	VPADDQ       Z21, Z19, Z19
-	VPMULDQ      Z15, Z20, Z20
-	VPADDQ       Z20, Z18, Z18
-	VPBROADCASTD 4(AX)(R13*4), Z20
-	VPMULDQ      Z16, Z20, Z21
-	VPADDQ       Z21, Z19, Z19
-	VPMULDQ      Z17, Z20, Z20
-	VPADDQ       Z20, Z18, Z18
-	VMOVUPS      (R14), Z20
-	VMOVSHDUP    Z20, Z21
-	VPMULDQ      Z0, Z21, Z21
-	VPANDQ       Z20, Z1, Z20
-	VPADDQ       Z21, Z20, Z20
-	VPADDQ       Z20, Z19, Z19
-	VMOVUPS      Z19, (R14)
-	VMOVUPS      64(R14), Z19
-	VMOVSHDUP    Z19, Z20
-	VPMULDQ      Z0, Z20, Z20
-	VPANDQ       Z19, Z1, Z19
-	VPADDQ       Z20, Z19, Z19
-	VPADDQ       Z19, Z18, Z18
-	VMOVUPS      Z18, 64(R14)
-	INCQ         R13
-	JNZ          column8
-	VZEROUPPER
-	RET
-
-// func takeAVX512(f *uint32, dst *[16]int32, src *[16]int64) uint32
-// Requires: AVX, AVX512F
-TEXT ·takeAVX512(SB), NOSPLIT, $0-28
-	MOVQ         f+0(FP), AX
-	MOVQ         dst+8(FP), CX
-	MOVQ         src+16(FP), DX
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-	VPXORQ       Z1, Z1, Z2
-	VMOVSHDUP    (DX), Z4
-	VPMULDQ      Z0, Z4, Z4
-	VPANDQ       (DX), Z1, Z3
-	VPADDQ       Z4, Z3, Z3
-	VPSUBQ       Z3, Z2, Z3
-	VMOVUPS      Z2, (DX)
-	VMOVSHDUP    64(DX), Z4
-	VPMULDQ      Z0, Z4, Z4
-	VPANDQ       64(DX), Z1, Z0
-	VPADDQ       Z4, Z0, Z0
-	VPSUBQ       Z0, Z2, Z0
-	VMOVUPS      Z2, 64(DX)
-	VPBROADCASTD (AX), Z1
-	VPSRLQ       $0x20, Z3, Z2
-	VPBROADCASTQ constants<>+16(SB), Z4
-	VPXORQ       Z4, Z2, Z2
-	VPBROADCASTQ constants<>+24(SB), Z4
-	VSUBPD       Z4, Z2, Z2
-	VPBROADCASTQ constants<>+0(SB), Z4
-	VPANDQ       Z4, Z3, Z4
-	VPBROADCASTQ constants<>+8(SB), Z5
-	VPORQ        Z5, Z4, Z4
-	VADDPD       Z4, Z2, Z2
-	VPBROADCASTQ constants<>+32(SB), Z4
-	VPBROADCASTQ 16(AX), Z5
-	VFMADD213PD  Z4, Z5, Z2
-	VPBROADCASTQ constants<>+40(SB), Z4
-	VADDPD       Z4, Z2, Z2
-	VPMULUDQ     Z1, Z2, Z2
-	VPSUBD       Z2, Z3, Z3
-	VPSRLQ       $0x20, Z0, Z2
-	VPBROADCASTQ constants<>+16(SB), Z4
-	VPXORQ       Z4, Z2, Z2
-	VPBROADCASTQ constants<>+24(SB), Z4
-	VSUBPD       Z4, Z2, Z2
-	VPBROADCASTQ constants<>+0(SB), Z4
-	VPANDQ       Z4, Z0, Z4
-	VPBROADCASTQ constants<>+8(SB), Z5
-	VPORQ        Z5, Z4, Z4
-	VADDPD       Z4, Z2, Z2
-	VPBROADCASTQ constants<>+32(SB), Z4
-	VPBROADCASTQ 16(AX), Z5
-	VFMADD213PD  Z4, Z5, Z2
-	VPBROADCASTQ constants<>+40(SB), Z4
-	VADDPD       Z4, Z2, Z2
-	VPMULUDQ     Z1, Z2, Z2
-	VPSUBD       Z2, Z0, Z0
-	VPSLLQ       $0x20, Z0, Z0
-	VPBROADCASTQ constants<>+0(SB), Z2
-	VPANDQ       Z2, Z3, Z3
-	VPORQ        Z0, Z3, Z3
-	VPBROADCASTD 4(AX), Z2
-	VPADDD       Z2, Z3, Z3
-	VPSUBD       Z1, Z3, Z0
-	VPMINUD      Z0, Z3, Z3
-	VPSUBD       Z2, Z3, Z3
-	VMOVUPS      Z3, (CX)
-	VPTESTMD     Z3, Z3, K1
-	KMOVW        K1, AX
-	MOVL         AX, ret+24(FP)
-	VZEROUPPER
-	RET
-
-// func mulAdd1AVX512(f *uint32, dst *[]int32, a *[]int32, b *[]int32, k0 int, k1 int, from int, to int)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·mulAdd1AVX512(SB), NOSPLIT, $0-64
-	MOVQ         f+0(FP), AX
-	MOVQ         a+16(FP), CX
-	MOVQ         k1+40(FP), DX
-	MOVQ         (CX), CX
-	MOVQ         from+48(FP), BX
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-
-columns:
-	MOVQ      dst+8(FP), SI
-	MOVQ      (SI), DI
-	VMOVUPS   (DI)(BX*4), Z2
-	VMOVSHDUP Z2, Z3
-	VPSRLQ    $0x1f, Z1, Z4
-	VPMULDQ   Z4, Z2, Z2
-	VPMULDQ   Z4, Z3, Z3
-	MOVQ      b+24(FP), DI
-	MOVQ      k0+32(FP), R8
-	IMUL3Q    $0x18, R8, R9
-	ADDQ      R9, DI
-
-group:
-	LEAQ    8(R8), R9
-	CMPQ    R9, DX
-	CMOVQGT DX, R9
-
-product:
-	MOVQ         (DI), R10
-	VMOVUPS      (R10)(BX*4), Z4
-	VMOVSHDUP    Z4, Z5
-	VPBROADCASTD (CX)(R8*4), Z6
-	VPMULDQ      Z6, Z4, Z4
-	VPADDQ       Z4, Z2, Z2
-	VPMULDQ      Z6, Z5, Z4
-	VPADDQ       Z4, Z3, Z3
-	ADDQ         $0x18, DI
-	INCQ         R8
-	CMPQ         R8, R9
-	JLT          product
-	VMOVSHDUP    Z2, Z4
-	VPMULDQ      Z0, Z4, Z4
-	VPANDQ       Z2, Z1, Z2
-	VPADDQ       Z4, Z2, Z2
-	VMOVSHDUP    Z3, Z4
-	VPMULDQ      Z0, Z4, Z4
-	VPANDQ       Z3, Z1, Z3
-	VPADDQ       Z4, Z3, Z3
-	CMPQ         R8, DX
-	JLT          group
-	VPBROADCASTD (AX), Z4
-	VPSRLQ       $0x20, Z2, Z5
-	VPBROADCASTQ constants<>+16(SB), Z6
-	VPXORQ       Z6, Z5, Z5
-	VPBROADCASTQ constants<>+24(SB), Z6
-	VSUBPD       Z6, Z5, Z5
-	VPBROADCASTQ constants<>+0(SB), Z6
-	VPANDQ       Z6, Z2, Z6
-	VPBROADCASTQ constants<>+8(SB), Z7
-	VPORQ        Z7, Z6, Z6
-	VADDPD       Z6, Z5, Z5
-	VPBROADCASTQ constants<>+32(SB), Z6
-	VPBROADCASTQ 16(AX), Z7
-	VFMADD213PD  Z6, Z7, Z5
-	VPBROADCASTQ constants<>+40(SB), Z6
-	VADDPD       Z6, Z5, Z5
-	VPMULUDQ     Z4, Z5, Z5
-	VPSUBD       Z5, Z2, Z2
-	VPSRLQ       $0x20, Z3, Z5
-	VPBROADCASTQ constants<>+16(SB), Z6
-	VPXORQ       Z6, Z5, Z5
-	VPBROADCASTQ constants<>+24(SB), Z6
-	VSUBPD       Z6, Z5, Z5
-	VPBROADCASTQ constants<>+0(SB), Z6
-	VPANDQ       Z6, Z3, Z6
-	VPBROADCASTQ constants<>+8(SB), Z7
-	VPORQ        Z7, Z6, Z6
-	VADDPD       Z6, Z5, Z5
-	VPBROADCASTQ constants<>+32(SB), Z6
-	VPBROADCASTQ 16(AX), Z7
-	VFMADD213PD  Z6, Z7, Z5
-	VPBROADCASTQ constants<>+40(SB), Z6
-	VADDPD       Z6, Z5, Z5
-	VPMULUDQ     Z4, Z5, Z5
-	VPSUBD       Z5, Z3, Z3
-	VPSLLQ       $0x20, Z3, Z3
-	VPBROADCASTQ constants<>+0(SB), Z5
-	VPANDQ       Z5, Z2, Z2
-	VPORQ        Z3, Z2, Z2
-	VPBROADCASTD 4(AX), Z5
-	VPADDD       Z5, Z2, Z2
-	VPSUBD       Z4, Z2, Z3
-	VPMINUD      Z3, Z2, Z2
-	VPSUBD       Z5, Z2, Z2
-	MOVQ         (SI), SI
-	VMOVUPS      Z2, (SI)(BX*4)
-	ADDQ         $0x10, BX
-	MOVQ         to+56(FP), SI
-	CMPQ         BX, SI
-	JLT          columns
-	VZEROUPPER
-	RET
-
-// func mulAdd4AVX512(f *uint32, dst *[]int32, a *[]int32, b *[]int32, k0 int, k1 int, from int, to int)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·mulAdd4AVX512(SB), NOSPLIT, $0-64
-	MOVQ         f+0(FP), AX
-	MOVQ         a+16(FP), CX
-	MOVQ         k1+40(FP), DX
-	MOVQ         (CX), BX
-	MOVQ         24(CX), SI
-	MOVQ         48(CX), DI
-	MOVQ         72(CX), CX
-	MOVQ         from+48(FP), R8
-	VPBROADCASTD 8(AX), Z0
-	VPBROADCASTQ constants<>+0(SB), Z1
-
-columns:
-	MOVQ      dst+8(FP), R9
-	MOVQ      (R9), R10
-	VMOVUPS   (R10)(R8*4), Z2
-	VMOVSHDUP Z2, Z3
-	VPSRLQ    $0x1f, Z1, Z4
-	VPMULDQ   Z4, Z2, Z2
-	VPMULDQ   Z4, Z3, Z3
-	MOVQ      24(R9), R10
-	VMOVUPS   (R10)(R8*4), Z4
-	VMOVSHDUP Z4, Z5
-	VPSRLQ    $0x1f, Z1, Z6
-	VPMULDQ   Z6, Z4, Z4
-	VPMULDQ   Z6, Z5, Z5
-	MOVQ      48(R9), R10
-	VMOVUPS   (R10)(R8*4), Z6
-	VMOVSHDUP Z6, Z7
-	VPSRLQ    $0x1f, Z1, Z8
-	VPMULDQ   Z8, Z6, Z6
-	VPMULDQ   Z8, Z7, Z7
-	MOVQ      72(R9), R10
-	VMOVUPS   (R10)(R8*4), Z8
-	VMOVSHDUP Z8, Z9
-	VPSRLQ    $0x1f, Z1, Z10
-	VPMULDQ   Z10, Z8, Z8
-	VPMULDQ   Z10, Z9, Z9
-	MOVQ      b+24(FP), R10
-	MOVQ      k0+32(FP), R11
-	IMUL3Q    $0x18, R11, R12
-	ADDQ      R12, R10
-
-group:
-	LEAQ    8(R11), R12
-	CMPQ    R12, DX
-	CMOVQGT DX, R12
-
-product:
-	MOVQ         (R10), R13
-	VMOVUPS      (R13)(R8*4), Z10
-	VMOVSHDUP    Z10, Z11
-	VPBROADCASTD (BX)(R11*4), Z12
-	VPMULDQ      Z12, Z10, Z13
-	VPADDQ       Z13, Z2, Z2
-	VPMULDQ      Z12, Z11, Z12
-	VPADDQ       Z12, Z3, Z3
-	VPBROADCASTD (SI)(R11*4), Z12
-	VPMULDQ      Z12, Z10, Z13
-	VPADDQ       Z13, Z4, Z4
-	VPMULDQ      Z12, Z11, Z12
-	VPADDQ       Z12, Z5, Z5
-	VPBROADCASTD (DI)(R11*4), Z12
-	VPMULDQ      Z12, Z10, Z13
-	VPADDQ       Z13, Z6, Z6
-	VPMULDQ      Z12, Z11, Z12
-	VPADDQ       Z12, Z7, Z7
-	VPBROADCASTD (CX)(R11*4), Z12
-	VPMULDQ      Z12, Z10, Z10
-	VPADDQ       Z10, Z8, Z8
-	VPMULDQ      Z12, Z11, Z10
-	VPADDQ       Z10, Z9, Z9
-	ADDQ         $0x18, R10
-	INCQ         R11
-	CMPQ         R11, R12
-	JLT          product
-	VMOVSHDUP    Z2, Z10
-	VPMULDQ      Z0, Z10, Z10
-	VPANDQ       Z2, Z1, Z2
-	VPADDQ       Z10, Z2, Z2
-	VMOVSHDUP    Z3, Z10
-	VPMULDQ      Z0, Z10, Z10
-	VPANDQ       Z3, Z1, Z3
-	VPADDQ       Z10, Z3, Z3
-	VMOVSHDUP    Z4, Z10
-	VPMULDQ      Z0, Z10, Z10
-	VPANDQ       Z4, Z1, Z4
-	VPADDQ       Z10, Z4, Z4
-	VMOVSHDUP    Z5, Z10
-	VPMULDQ      Z0, Z10, Z10
-	VPANDQ       Z5, Z1, Z5
-	VPADDQ       Z10, Z5, Z5
-	VMOVSHDUP    Z6, Z10
-	VPMULDQ      Z0, Z10, Z10
-	VPANDQ       Z6, Z1, Z6
-	VPADDQ       Z10, Z6, Z6
-	VMOVSHDUP    Z7, Z10
-	VPMULDQ      Z0, Z10, Z10
-	VPANDQ       Z7, Z1, Z7
-	VPADDQ       Z10, Z7, Z7
-	VMOVSHDUP    Z8, Z10
-	VPMULDQ      Z0, Z10, Z10
-	VPANDQ       Z8, Z1, Z8
-	VPADDQ       Z10, Z8, Z8
-	VMOVSHDUP    Z9, Z10
-	VPMULDQ      Z0, Z10, Z10
-	VPANDQ       Z9, Z1, Z9
-	VPADDQ       Z10, Z9, Z9
-	CMPQ         R11, DX
-	JLT          group
-	VPBROADCASTD (AX), Z10
-	VPSRLQ       $0x20, Z2, Z11
-	VPBROADCASTQ constants<>+16(SB), Z12
-	VPXORQ       Z12, Z11, Z11
-	VPBROADCASTQ constants<>+24(SB), Z12
-	VSUBPD       Z12, Z11, Z11
-	VPBROADCASTQ constants<>+0(SB), Z12
-	VPANDQ       Z12, Z2, Z12
-	VPBROADCASTQ constants<>+8(SB), Z13
-	VPORQ        Z13, Z12, Z12
-	VADDPD       Z12, Z11, Z11
-	VPBROADCASTQ constants<>+32(SB), Z12
-	VPBROADCASTQ 16(AX), Z13
-	VFMADD213PD  Z12, Z13, Z11
-	VPBROADCASTQ constants<>+40(SB), Z12
-	VADDPD       Z12, Z11, Z11
-	VPMULUDQ     Z10, Z11, Z11
-	VPSUBD       Z11, Z2, Z2
-	VPSRLQ       $0x20, Z3, Z11
-	VPBROADCASTQ constants<>+16(SB), Z12
-	VPXORQ       Z12, Z11, Z11
-	VPBROADCASTQ constants<>+24(SB), Z12
-	VSUBPD       Z12, Z11, Z11
-	VPBROADCASTQ constants<>+0(SB), Z12
-	VPANDQ       Z12, Z3, Z12
-	VPBROADCASTQ constants<>+8(SB), Z13
-	VPORQ        Z13, Z12, Z12
-	VADDPD       Z12, Z11, Z11
-	VPBROADCASTQ constants<>+32(SB), Z12
-	VPBROADCASTQ 16(AX), Z13
-	VFMADD213PD  Z12, Z13, Z11
-	VPBROADCASTQ constants<>+40(SB), Z12
-	VADDPD       Z12, Z11, Z11
-	VPMULUDQ     Z10, Z11, Z11
-	VPSUBD       Z11, Z3, Z3
-	VPSLLQ       $0x20, Z3, Z3
-	VPBROADCASTQ constants<>+0(SB), Z11
-	VPANDQ       Z11, Z2, Z2
-	VPORQ        Z3, Z2, Z2
-	VPBROADCASTD 4(AX), Z11
-	VPADDD       Z11, Z2, Z2
-	VPSUBD       Z10, Z2, Z3
-	VPMINUD      Z3, Z2, Z2
-	VPSUBD       Z11, Z2, Z2
-	MOVQ         (R9), R10
-	VMOVUPS      Z2, (R10)(R8*4)
-	VPBROADCASTD (AX), Z2
-	VPSRLQ       $0x20, Z4, Z3
-	VPBROADCASTQ constants<>+16(SB), Z10
-	VPXORQ       Z10, Z3, Z3
-	VPBROADCASTQ constants<>+24(SB), Z10
-	VSUBPD       Z10, Z3, Z3
-	VPBROADCASTQ constants<>+0(SB), Z10
-	VPANDQ       Z10, Z4, Z10
-	VPBROADCASTQ constants<>+8(SB), Z11
-	VPORQ        Z11, Z10, Z10
-	VADDPD       Z10, Z3, Z3
-	VPBROADCASTQ constants<>+32(SB), Z10
-	VPBROADCASTQ 16(AX), Z11
-	VFMADD213PD  Z10, Z11, Z3
-	VPBROADCASTQ constants<>+40(SB), Z10
-	VADDPD       Z10, Z3, Z3
-	VPMULUDQ     Z2, Z3, Z3
-	VPSUBD       Z3, Z4, Z4
-	VPSRLQ       $0x20, Z5, Z3
-	VPBROADCASTQ constants<>+16(SB), Z10
-	VPXORQ       Z10, Z3, Z3
-	VPBROADCASTQ constants<>+24(SB), Z10
-	VSUBPD       Z10, Z3, Z3
-	VPBROADCASTQ constants<>+0(SB), Z10
-	VPANDQ       Z10, Z5, Z10
-	VPBROADCASTQ constants<>+8(SB), Z11
-	VPORQ        Z11, Z10, Z10
-	VADDPD       Z10, Z3, Z3
-	VPBROADCASTQ constants<>+32(SB), Z10
-	VPBROADCASTQ 16(AX), Z11
-	VFMADD213PD  Z10, Z11, Z3
-	VPBROADCASTQ constants<>+40(SB), Z10
-	VADDPD       Z10, Z3, Z3
-	VPMULUDQ     Z2, Z3, Z3
-	VPSUBD       Z3, Z5, Z5
-	VPSLLQ       $0x20, Z5, Z5
-	VPBROADCASTQ constants<>+0(SB), Z3
-	VPANDQ       Z3, Z4, Z4
-	VPORQ        Z5, Z4, Z4
-	VPBROADCASTD 4(AX), Z3
-	VPADDD       Z3, Z4, Z4
-	VPSUBD       Z2, Z4, Z5
-	VPMINUD      Z5, Z4, Z4
-	VPSUBD       Z3, Z4, Z4
-	MOVQ         24(R9), R10
-	VMOVUPS      Z4, (R10)(R8*4)
-	VPBROADCASTD (AX), Z2
-	VPSRLQ       $0x20, Z6, Z3
-	VPBROADCASTQ constants<>+16(SB), Z4
-	VPXORQ       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+24(SB), Z4
-	VSUBPD       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+0(SB), Z4
-	VPANDQ       Z4, Z6, Z4
-	VPBROADCASTQ constants<>+8(SB), Z5
-	VPORQ        Z5, Z4, Z4
-	VADDPD       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+32(SB), Z4
-	VPBROADCASTQ 16(AX), Z5
-	VFMADD213PD  Z4, Z5, Z3
-	VPBROADCASTQ constants<>+40(SB), Z4
-	VADDPD       Z4, Z3, Z3
-	VPMULUDQ     Z2, Z3, Z3
-	VPSUBD       Z3, Z6, Z6
-	VPSRLQ       $0x20, Z7, Z3
-	VPBROADCASTQ constants<>+16(SB), Z4
-	VPXORQ       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+24(SB), Z4
-	VSUBPD       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+0(SB), Z4
-	VPANDQ       Z4, Z7, Z4
-	VPBROADCASTQ constants<>+8(SB), Z5
-	VPORQ        Z5, Z4, Z4
-	VADDPD       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+32(SB), Z4
-	VPBROADCASTQ 16(AX), Z5
-	VFMADD213PD  Z4, Z5, Z3
-	VPBROADCASTQ constants<>+40(SB), Z4
-	VADDPD       Z4, Z3, Z3
-	VPMULUDQ     Z2, Z3, Z3
-	VPSUBD       Z3, Z7, Z7
-	VPSLLQ       $0x20, Z7, Z7
-	VPBROADCASTQ constants<>+0(SB), Z3
-	VPANDQ       Z3, Z6, Z6
-	VPORQ        Z7, Z6, Z6
-	VPBROADCASTD 4(AX), Z3
-	VPADDD       Z3, Z6, Z6
-	VPSUBD       Z2, Z6, Z7
-	VPMINUD      Z7, Z6, Z6
-	VPSUBD       Z3, Z6, Z6
-	MOVQ         48(R9), R10
-	VMOVUPS      Z6, (R10)(R8*4)
-	VPBROADCASTD (AX), Z2
-	VPSRLQ       $0x20, Z8, Z3
-	VPBROADCASTQ constants<>+16(SB), Z4
-	VPXORQ       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+24(SB), Z4
-	VSUBPD       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+0(SB), Z4
-	VPANDQ       Z4, Z8, Z4
-	VPBROADCASTQ constants<>+8(SB), Z5
-	VPORQ        Z5, Z4, Z4
-	VADDPD       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+32(SB), Z4
-	VPBROADCASTQ 16(AX), Z5
-	VFMADD213PD  Z4, Z5, Z3
-	VPBROADCASTQ constants<>+40(SB), Z4
-	VADDPD       Z4, Z3, Z3
-	VPMULUDQ     Z2, Z3, Z3
-	VPSUBD       Z3, Z8, Z8
-	VPSRLQ       $0x20, Z9, Z3
-	VPBROADCASTQ constants<>+16(SB), Z4
-	VPXORQ       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+24(SB), Z4
-	VSUBPD       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+0(SB), Z4
-	VPANDQ       Z4, Z9, Z4
-	VPBROADCASTQ constants<>+8(SB), Z5
-	VPORQ        Z5, Z4, Z4
-	VADDPD       Z4, Z3, Z3
-	VPBROADCASTQ constants<>+32(SB), Z4
-	VPBROADCASTQ 16(AX), Z5
-	VFMADD213PD  Z4, Z5, Z3
-	VPBROADCASTQ constants<>+40(SB), Z4
-	VADDPD       Z4, Z3, Z3
-	VPMULUDQ     Z2, Z3, Z3
-	VPSUBD       Z3, Z9, Z9
-	VPSLLQ       $0x20, Z9, Z9
-	VPBROADCASTQ constants<>+0(SB), Z3
-	VPANDQ       Z3, Z8, Z8
-	VPORQ        Z9, Z8, Z8
-	VPBROADCASTD 4(AX), Z3
-	VPADDD       Z3, Z8, Z8
-	VPSUBD       Z2, Z8, Z9
-	VPMINUD      Z9, Z8, Z8
-	VPSUBD       Z3, Z8, Z8
-	MOVQ         72(R9), R9
-	VMOVUPS      Z8, (R9)(R8*4)
-	ADDQ         $0x10, R8
 	MOVQ         to+56(FP), R9
 	CMPQ         R8, R9
 	JLT          columns

@@ -4,8 +4,7 @@ package modp
 
 // Without assembly simd.Active is Portable, so these are never called.
 var (
-	scatterAVX2, scatterAVX512 func(*uint32, *sums, *byte, *uint32, int, *Pack, **Signed, int, int)
-	takeAVX2, takeAVX512       func(*uint32, *Pack, *sums) uint32
-
-	mulAdd1AVX2, mulAdd1AVX512, mulAdd4AVX2, mulAdd4AVX512 mulAddKernel
+	scatterAVX2              func(f *uint32, base *sums, touched *byte, cols *uint32, n int, factors *Pack, rows int, coefs *Signed, end int)
+	takeAVX2                 func(f *uint32, dst *Pack, src *sums) uint32
+	mulAdd1AVX2, mulAdd4AVX2 func(f *uint32, dst, a, b *[]Signed, k0, k1, from, to int)
 )

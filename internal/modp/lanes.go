@@ -2,7 +2,7 @@ package modp
 
 import (
 	"bytes"
-	"unsafe"
+	"math/rand/v2"
 
 	"github.com/rootbox-dev/rootbox/internal/simd"
 )
@@ -19,6 +19,22 @@ const foldEvery = 8
 
 // A Pack holds one residue for each lane.
 type Pack = [Lanes]Signed
+
+// A Factor says how much of one row to add to each lane.
+type Factor struct {
+	Pack Pack
+	odd  [Lanes - 1]Signed // the odd lanes again, in the even places
+	// Offset is where the row's coefficient number 0 is, or would be.
+	Offset int32
+}
+
+// Randomize gives each lane an independent, uniform residue.
+func (x *Factor) Randomize(f *Field, rng *rand.Rand) {
+	for lane := range x.Pack {
+		x.Pack[lane] = f.Signed(rng.Uint32N(f.P))
+	}
+	x.odd = [Lanes - 1]Signed(x.Pack[1:])
+}
 
 // sums holds any representative for each lane, the even lanes first.
 type sums = [Lanes]int64
@@ -39,12 +55,17 @@ type Accumulator struct {
 	touched []byte
 }
 
-// Reset sets the field and the number of columns. All must have been taken.
+// Reset makes a zero, over f and with this many columns.
 func (a *Accumulator) Reset(f *Field, columns int) {
 	a.field = f
 	if columns > cap(a.sums) {
-		room := columns + columns/4
+		room := columns + columns/2
 		a.sums, a.touched = make([]sums, room), make([]byte, room)
+	} else {
+		end := uint32(len(a.sums))
+		for col := a.Next(0); col < end; col = a.Next(col) {
+			a.sums[col], a.touched[col] = sums{}, 0
+		}
 	}
 	a.sums, a.touched = a.sums[:columns], a.touched[:columns]
 }
@@ -52,24 +73,29 @@ func (a *Accumulator) Reset(f *Field, columns int) {
 // Touch makes Next stop at the column.
 func (a *Accumulator) Touch(col uint32) { a.touched[col] = 1 }
 
-// Next returns the first column in [from, to) that was written or touched
-// since it was last taken, or to.
-func (a *Accumulator) Next(from, to uint32) uint32 {
-	if from < to && a.touched[from] != 0 {
+// Next returns the first column, from this one on, that was written or touched
+// since it was last taken. If there is none it returns the number of columns.
+func (a *Accumulator) Next(from uint32) uint32 {
+	if int(from) < len(a.touched) && a.touched[from] != 0 {
 		return from
 	}
-	if i := bytes.IndexByte(a.touched[from:to], 1); i >= 0 {
-		return from + uint32(i)
-	}
-	return to
+	return a.search(from)
 }
 
-// SetRow writes coefs to these columns of one lane.
-func (a *Accumulator) SetRow(lane int, cols []uint32, coefs []Signed) {
-	at := slot(lane)
+func (a *Accumulator) search(from uint32) uint32 {
+	if i := bytes.IndexByte(a.touched[from:], 1); i >= 0 {
+		return from + uint32(i)
+	}
+	return uint32(len(a.touched))
+}
+
+// Put writes a row to a lane that is zero in these columns, so that Take
+// returns coefs there.
+func (a *Accumulator) Put(lane int, cols []uint32, coefs []Signed) {
+	at, sums, touched := slot(lane), a.sums, a.touched[:len(a.sums)]
 	for k, c := range coefs[:len(cols)] {
-		a.sums[cols[k]][at] = int64(c)
-		a.touched[cols[k]] = 1
+		col := cols[k]
+		sums[col][at], touched[col] = -int64(c), 1
 	}
 }
 
@@ -77,25 +103,23 @@ func (a *Accumulator) SetRow(lane int, cols []uint32, coefs []Signed) {
 func (a *Accumulator) AddPack(col uint32, x *Pack) {
 	a.touched[col] = 1
 	s := &a.sums[col]
-	for lane, c := range x {
-		s[slot(lane)] = a.field.fold(s[slot(lane)]) + int64(c)
+	for i := range Lanes / 2 {
+		s[i] = a.field.fold(s[i]) + int64(x[2*i])
+		s[i+Lanes/2] = a.field.fold(s[i+Lanes/2]) + int64(x[2*i+1])
 	}
 }
 
 // Take clears a column and returns one bit for each lane in which it was not
-// zero. If there is any, dst is the column's negative.
-func (a *Accumulator) Take(dst *Pack, col uint32) uint32 {
+// zero. If there is any, dst is the column's negative, with no valid Offset.
+func (a *Accumulator) Take(dst *Factor, col uint32) uint32 {
 	if a.touched[col] == 0 {
 		return 0
 	}
 	a.touched[col] = 0
-	switch simd.Active {
-	case simd.AVX512:
-		return takeAVX512(&a.field.P, dst, &a.sums[col])
-	case simd.AVX2:
-		return takeAVX2(&a.field.P, dst, &a.sums[col])
+	if simd.Active >= simd.AVX2 {
+		return takeAVX2(&a.field.P, &dst.Pack, &a.sums[col])
 	}
-	return takeGo(a.field, dst, &a.sums[col])
+	return takeGo(a.field, &dst.Pack, &a.sums[col])
 }
 
 func takeGo(f *Field, dst *Pack, src *sums) (nonzero uint32) {
@@ -109,81 +133,43 @@ func takeGo(f *Field, dst *Pack, src *sums) (nonzero uint32) {
 	return nonzero
 }
 
-// TileRows is the capacity of a Tile.
-const TileRows = 32
-
-// A Tile is a few rows whose last coefficients lie in the same columns, each
-// with a factor for every lane. The zero value is empty.
-type Tile struct {
-	factors  [TileRows]Pack
-	lasts    [TileRows]*Signed // the last coefficient of each row
-	rows     int
-	shortest int
-}
-
-// Len returns the number of rows.
-func (t *Tile) Len() int { return t.rows }
-
-// Clear removes all rows.
-func (t *Tile) Clear() { t.rows = 0 }
-
-// Factor returns the place for the factors of the row that is pushed next.
-func (t *Tile) Factor() *Pack { return &t.factors[t.rows] }
-
-// Push appends a row, which is not empty.
-func (t *Tile) Push(coefs []Signed) {
-	if t.rows == 0 || len(coefs) < t.shortest {
-		t.shortest = len(coefs)
-	}
-	t.lasts[t.rows] = &coefs[len(coefs)-1]
-	t.rows++
-}
-
-// stripe is how many columns stay in the first-level cache while a tile's rows
-// pass over them, foldEvery at a time.
+// stripe is how many columns stay in the first-level cache while rows pass
+// over them, foldEvery at a time.
 const stripe = 128
 
-// Add adds part of each of the tile's rows, times its factors. That part ends
-// back places before the row does, and lies in cols, which must be distinct
-// columns of a: the assembly does not check them.
-func (a *Accumulator) Add(t *Tile, cols []uint32, back int) {
-	if t.rows > 0 && len(cols)+back > t.shortest {
-		panic("modp: a tile's row is too short")
-	}
-	for len(cols) > 0 {
-		n := len(cols)
-		if t.rows > foldEvery && n > stripe+stripe/2 {
-			n = stripe
+// Add adds a rectangle of a matrix, each row times its factor: for k in
+// [from, to), a row has coefs[Offset+k] in column cols[k]. The assembly checks
+// neither these places nor the columns, which must be distinct.
+func (a *Accumulator) Add(rows []Factor, coefs []Signed, cols []uint32, from, to int) {
+	for len(rows) > 0 && from < to {
+		end := to
+		if len(rows) > foldEvery && to-from > stripe+stripe/2 {
+			end = from + stripe
 		}
-		behind := back + len(cols) - n
-		for r := 0; r < t.rows; r += foldEvery {
-			rows := min(foldEvery, t.rows-r)
-			switch simd.Active {
-			case simd.AVX512:
-				scatterAVX512(&a.field.P, &a.sums[0], &a.touched[0], &cols[0], n, &t.factors[r], &t.lasts[r], rows, behind)
-			case simd.AVX2:
-				scatterAVX2(&a.field.P, &a.sums[0], &a.touched[0], &cols[0], n, &t.factors[r], &t.lasts[r], rows, behind)
-			default:
-				a.scatterGo(cols[:n], t.factors[r:r+rows], t.lasts[r:r+rows], behind)
+		if part := cols[from:end]; simd.Active >= simd.AVX2 {
+			scatterAVX2(&a.field.P, &a.sums[0], &a.touched[0], &part[0], len(part), &rows[0].Pack, len(rows), &coefs[0], end)
+		} else {
+			for r := 0; r < len(rows); r += foldEvery {
+				a.scatterGo(rows[r:min(len(rows), r+foldEvery)], coefs, part, from)
 			}
 		}
-		cols = cols[n:]
+		from = end
 	}
 }
 
-// scatterGo is Add for at most foldEvery rows.
-func (a *Accumulator) scatterGo(cols []uint32, factors []Pack, lasts []*Signed, back int) {
+// scatterGo is Add for at most foldEvery rows, with cols cut to the rectangle.
+func (a *Accumulator) scatterGo(rows []Factor, coefs []Signed, cols []uint32, from int) {
 	for k, col := range cols {
 		a.touched[col] = 1
 		s := &a.sums[col]
-		var coefs [foldEvery]int64
-		for r, last := range lasts {
-			coefs[r] = int64(*(*Signed)(unsafe.Add(unsafe.Pointer(last), 4*(k+1-len(cols)-back))))
+		var column [foldEvery]int64
+		for r := range rows {
+			column[r] = int64(coefs[int(rows[r].Offset)+from+k])
 		}
 		for i := 0; i < Lanes/2; i += 2 {
 			s0, s1, s2, s3 := a.field.fold(s[i]), a.field.fold(s[i+Lanes/2]), a.field.fold(s[i+1]), a.field.fold(s[i+1+Lanes/2])
-			for r := range factors {
-				c, x := coefs[r%foldEvery], (*[4]Signed)(factors[r][2*i:])
+			for r := range rows {
+				c, x := column[r%foldEvery], (*[4]Signed)(rows[r].Pack[2*i:])
 				s0 += c * int64(x[0])
 				s1 += c * int64(x[1])
 				s2 += c * int64(x[2])

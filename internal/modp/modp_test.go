@@ -89,6 +89,10 @@ func TestScalars(t *testing.T) {
 	}
 }
 
+func factor(x []Signed, offset int) Factor {
+	return Factor{Pack(x), [Lanes - 1]Signed(x[1:]), int32(offset)}
+}
+
 func TestAccumulator(t *testing.T) {
 	const columns = 300
 	eachField(t, func(t *testing.T, f *Field, draw func(int) []Signed) {
@@ -96,34 +100,32 @@ func TestAccumulator(t *testing.T) {
 		a.Reset(f, columns)
 		var want [columns]Pack
 		rng := rand.New(rand.NewPCG(3, 4))
-		for _, rows := range []int{1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 9, 17, TileRows} {
-			cols, back := make([]uint32, 1+rng.IntN(columns-1)), rng.IntN(3)
+		for _, rows := range []int{1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 9, 16, 17, 43} {
+			cols, from := make([]uint32, 2+rng.IntN(columns-2)), rng.IntN(3)
 			for k, col := range rng.Perm(columns - 1)[:len(cols)] {
 				cols[k] = uint32(col)
 			}
-			var tile Tile
-			for r := range rows {
-				coefs, factor := draw(r+len(cols)+back), Pack(draw(Lanes))
-				*tile.Factor() = factor
-				tile.Push(coefs)
-				for k, col := range cols {
-					for lane, x := range factor {
-						want[col][lane] = addProduct(f, want[col][lane], x, coefs[r+k])
+			factors, coefs := make([]Factor, rows), draw(rows*len(cols))
+			for r := range factors {
+				factors[r] = factor(draw(Lanes), r*len(cols)-from)
+				for k, col := range cols[from:] {
+					for lane, x := range factors[r].Pack {
+						want[col][lane] = addProduct(f, want[col][lane], x, coefs[r*len(cols)+k])
 					}
 				}
 			}
-			a.Add(&tile, cols, back)
+			a.Add(factors, coefs, cols, from, len(cols))
 		}
 		for col := range uint32(columns) {
-			var got Pack
+			var got Factor
 			nonzero := a.Take(&got, col)
 			for lane, x := range want[col] {
-				if got[lane] != f.Negate(x) || (nonzero>>lane&1 == 1) != (x != 0) {
+				if got.Pack[lane] != f.Negate(x) || (nonzero>>lane&1 == 1) != (x != 0) {
 					t.Fatalf("column %d: took %v, mask %b, from %v", col, got, nonzero, want[col])
 				}
 			}
 		}
-		require.EqualValues(t, columns, a.Next(0, columns))
+		require.EqualValues(t, columns, a.Next(0))
 		require.Equal(t, make([]sums, columns), a.sums)
 	})
 }
@@ -211,19 +213,18 @@ func BenchmarkAccumulator(b *testing.B) {
 	for part := range slices.Chunk(cols, length) {
 		slices.Sort(part)
 	}
-	for _, rows := range []int{1, 8, TileRows} {
-		var tile Tile
-		for range rows {
-			*tile.Factor() = Pack(residues(Lanes))
-			tile.Push(residues(length))
+	for _, rows := range []int{1, 2, 4, 8, 32} {
+		factors, coefs := make([]Factor, rows), residues(rows*length)
+		for r := range factors {
+			factors[r] = factor(residues(Lanes), r*length)
 		}
 		benchmarkLevels(b, fmt.Sprint("Add/rows=", rows), rows*columns*Lanes, func() {
 			for part := range slices.Chunk(cols, length) {
-				a.Add(&tile, part, 0)
+				a.Add(factors, coefs, part, 0, length)
 			}
 		})
 	}
-	var x Pack
+	var x Factor
 	benchmarkLevels(b, "Take", Lanes, func() { a.Touch(0); a.Take(&x, 0) })
 }
 

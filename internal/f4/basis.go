@@ -1,0 +1,108 @@
+package f4
+
+import (
+	"math/bits"
+
+	"github.com/rootbox-dev/rootbox/internal/modp"
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+// A group is a descending list of monomials, and the coefficients of the
+// polynomials whose tails are suffixes of it.
+type group struct {
+	id     uint64
+	size   int32
+	keys   []uint64
+	coefs  []modp.Signed
+	degree uint64 // the greatest among the monomials
+}
+
+// An element is a polynomial: its leading monomial, if it has one, plus
+// coefs[offset+k] times monomial k of its group for each k from start on.
+//
+// Of two elements with one group, that with the smaller leading monomial does
+// not start earlier, and starts beyond every monomial that is not below it.
+type element struct {
+	lead          poly.Monomial
+	key           key    // lead, packed
+	degree        uint64 // of lead, or of the whole if there is none
+	excess        uint64 // at least how far the tail's degree exceeds that
+	group         *group
+	start, offset int32
+	vector        int32 // its number in a Trace
+}
+
+func (g *element) length() int { return int(g.group.size - g.start) }
+
+func (g *element) tail() []modp.Signed {
+	return g.group.coefs[g.offset+g.start : g.offset+g.group.size]
+}
+
+// A basis is a growing list of monic polynomials. One is live until a later
+// one's leading monomial divides its own.
+type basis struct {
+	elements []*element
+	live     bitset
+	leads    index
+}
+
+// A scratch is one goroutine's temporary space for work on monomials.
+type scratch struct {
+	mono poly.Monomial
+	key  key
+	sets []bitset
+	_    [64]byte // keeps the next one off this cache line
+}
+
+// add appends g, whose leading monomial no live one divides.
+func (b *basis) add(g *element, s *scratch) {
+	i := len(b.elements)
+	b.elements = append(b.elements, g)
+	b.leads.add(g.lead)
+	s.sets = s.sets[:0]
+	for v, e := range g.lead {
+		if e > 0 {
+			s.sets = append(s.sets, b.leads.ladder[v].above(e-1))
+		}
+	}
+	b.live.removeCommon(s.sets)
+	if i%64 == 0 {
+		b.live = append(b.live, 0)
+	}
+	b.live.add(i)
+}
+
+// divisor returns the live element that is to reduce m, or nil.
+func (b *basis) divisor(m poly.Monomial, s *scratch) *element {
+	s.sets = b.leads.nonDivisors(s.sets[:0], m)
+	switch tune[0] {
+	case 1:
+		for w := len(b.live) - 1; w >= 0; w-- {
+			if live := b.live[w]; live != 0 {
+				if found := live & outside(s.sets, w); found != 0 {
+					return b.elements[64*w+bits.Len64(found)-1]
+				}
+			}
+		}
+		return nil
+	case 2, 3, 4:
+		var best *element
+		for w, live := range b.live {
+			for found := live & outside(s.sets, w); found != 0; found &= found - 1 {
+				g := b.elements[64*w+bits.TrailingZeros64(found)]
+				if best == nil || tune[0] == 2 && g.length() < best.length() || tune[0] == 3 && g.group.id > best.group.id || tune[0] == 4 && g.group == best.group {
+					best = g
+				}
+			}
+		}
+		return best
+	}
+	for w, live := range b.live {
+		if live != 0 {
+			if found := live & outside(s.sets, w); found != 0 {
+				return b.elements[64*w+bits.TrailingZeros64(found)]
+			}
+		}
+	}
+	return nil
+}

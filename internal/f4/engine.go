@@ -1,0 +1,231 @@
+package f4
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/modp"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// An engine is the state of one computation.
+type engine struct {
+	ctx    context.Context
+	opt    Options
+	input  *System
+	ring   *poly.Ring
+	field  *modp.Field
+	layout *layout
+
+	basis
+	queue
+	groups  []*group
+	waiting []*element // the inputs that no matrix has had, by increasing degree
+
+	matrix   matrix
+	scratch  []scratch
+	reducers []*reducer
+	rng      *rand.Rand
+	recorder *recorder // nil unless a trace is wanted
+
+	rounds  int   // how many matrices there have been
+	work    int64 // their entries
+	held    int64 // the bytes of the groups and elements
+	vectors int32 // how many have been numbered
+}
+
+func newEngine(ctx context.Context, input *System, opt Options) *engine {
+	opt.Threads = opt.Workers()
+	e := &engine{ctx: ctx, opt: opt, input: input, ring: input.Ring, field: modp.New(input.Ring.Char)}
+	e.leads.ladder = make([]ladder, len(e.ring.Vars))
+	e.layout = newLayout(e.ring, 0)
+	e.needScratch(1)
+	return e
+}
+
+// needScratch makes scratch space for n goroutines.
+func (e *engine) needScratch(n int) {
+	// Space that several goroutines write is padded to whole cache lines.
+	vars := len(e.ring.Vars)
+	for len(e.scratch) < n {
+		e.scratch = append(e.scratch, scratch{
+			mono: make(poly.Monomial, vars, (vars+15)&^15),
+			key:  make(key, (vars/2+3+7)&^7),
+			sets: make([]bitset, 0, (vars+7)&^7),
+		})
+	}
+}
+
+// widen makes the layout hold monomials of this degree.
+func (e *engine) widen(degree uint64) error {
+	if degree <= e.layout.limit {
+		return nil
+	}
+	if degree > maxDegree {
+		return run.Limitf("the Gröbner basis computation reaches degree %d, over the limit of %d", degree, uint64(maxDegree))
+	}
+	old := e.layout
+	e.layout = newLayout(e.ring, degree)
+	for _, g := range e.groups {
+		e.held += 8 * int64(g.size) * int64(e.layout.words-old.words)
+		g.keys = e.layout.convert(g.keys, old)
+	}
+	for _, g := range e.elements {
+		g.key = e.layout.convert(g.key, old)
+	}
+	return nil
+}
+
+func (e *engine) newGroup(size, coefs int) *group {
+	g := &group{id: uint64(len(e.groups)), size: int32(size), keys: make([]uint64, size*e.layout.words), coefs: make([]modp.Signed, coefs)}
+	e.groups = append(e.groups, g)
+	e.held += 8*int64(len(g.keys)) + 4*int64(coefs)
+	return g
+}
+
+// load returns the polynomials of sys as elements with no leading monomial.
+func (e *engine) load(sys *System) ([]*element, error) {
+	degrees, top := make([]uint64, len(sys.Monomials)), uint64(0)
+	for i, m := range sys.Monomials {
+		degrees[i] = degreeOf(m)
+		top = max(top, degrees[i])
+	}
+	if err := e.widen(top); err != nil {
+		return nil, err
+	}
+	l := e.layout
+	keys := make([]uint64, len(sys.Monomials)*l.words)
+	for i, m := range sys.Monomials {
+		l.pack(l.at(keys, i), m)
+	}
+	elements := make([]*element, len(sys.Polys))
+	for i, p := range sys.Polys {
+		g := e.newGroup(len(p.Support), len(p.Support))
+		for k, at := range p.Support {
+			copy(l.at(g.keys, k), l.at(keys, int(at)))
+			g.coefs[k], g.degree = e.field.Signed(p.Coefs[k]), max(g.degree, degrees[at])
+		}
+		elements[i] = &element{degree: g.degree, group: g, vector: e.vectors}
+		e.vectors++
+	}
+	return elements, nil
+}
+
+// complete makes the live elements a minimal Gröbner basis of the input.
+func (e *engine) complete() (err error) {
+	if e.waiting, err = e.load(e.input); err != nil {
+		return err
+	}
+	slices.SortStableFunc(e.waiting, func(a, b *element) int { return cmp.Compare(a.degree, b.degree) })
+	for err == nil && len(e.waiting)+len(e.pairs) > 0 {
+		err = e.round()
+	}
+	return cmp.Or(err, e.ctx.Err())
+}
+
+// round reduces the pairs and inputs of the lowest degree, and adds what is
+// left of them to the basis.
+func (e *engine) round() error {
+	degree := e.lowestDegree()
+	if len(e.waiting) > 0 {
+		degree = min(degree, e.waiting[0].degree)
+	}
+	n := 0
+	for n < len(e.waiting) && e.waiting[n].degree == degree {
+		n++
+	}
+	job := task{degree: degree, polys: e.waiting[:n]}
+	e.waiting = e.waiting[n:]
+	var err error
+	if job.pairs, err = e.unchained(e.take(degree)); err != nil || len(job.pairs)+n == 0 {
+		return err
+	}
+	if err := e.build(job); err != nil {
+		return err
+	}
+	rows, err := e.echelon()
+	if err != nil {
+		return err
+	}
+	found, err := e.adopt(rows)
+	if err != nil {
+		return err
+	}
+	// A leading monomial that divides another of these comes after it.
+	for _, g := range found {
+		if err := e.ctx.Err(); err != nil {
+			return err
+		}
+		if g.degree == 0 {
+			e.pairs, e.waiting = nil, nil
+		} else {
+			e.pairUp(&e.basis, g, &e.scratch[0])
+		}
+		e.add(g, &e.scratch[0])
+	}
+	return nil
+}
+
+// unchained returns the pairs that the chain criterion leaves.
+func (e *engine) unchained(pairs []pair) ([]pair, error) {
+	err := e.split(len(pairs), 256, func(s *scratch, from, to int) error {
+		for i := from; i < to; i++ {
+			if e.chained(pairs[i], s) {
+				pairs[i].older = None
+			}
+		}
+		return nil
+	})
+	return slices.DeleteFunc(pairs, func(p pair) bool { return p.older == None }), err
+}
+
+// split calls body on pieces of [0, n) that are grain long, in parallel if
+// there are enough of them.
+func (e *engine) split(n, grain int, body func(s *scratch, from, to int) error) error {
+	if n <= 2*grain {
+		return cmp.Or(e.ctx.Err(), body(&e.scratch[0], 0, n))
+	}
+	pieces := (n + grain - 1) / grain
+	e.needScratch(min(pieces, e.opt.Threads))
+	return e.opt.For(e.ctx, pieces, func(worker, i int) error {
+		return body(&e.scratch[worker], i*grain, min(n, (i+1)*grain))
+	})
+}
+
+// minimal returns the live elements by increasing leading monomial.
+func (e *engine) minimal() (elements []*element) {
+	for i := range e.live.members {
+		elements = append(elements, e.elements[i])
+	}
+	slices.SortFunc(elements, func(a, b *element) int { return e.ring.Compare(a.lead, b.lead) })
+	return elements
+}
+
+// random returns a generator of its own for one set of random combinations.
+func (e *engine) random() *rand.Rand {
+	if e.rng == nil {
+		digest := binary.LittleEndian.AppendUint32(nil, e.ring.Char)
+		for _, m := range e.input.Monomials {
+			digest = append(digest, m.Key()...)
+		}
+		for _, p := range e.input.Polys {
+			for k, c := range p.Coefs {
+				digest = binary.LittleEndian.AppendUint64(digest, uint64(c)<<32|uint64(p.Support[k]))
+			}
+		}
+		e.rng = e.opt.Rand("f4", digest)
+	}
+	return rand.New(rand.NewPCG(e.rng.Uint64(), e.rng.Uint64()))
+}
+
+// afford returns an error if the computation may not take this many more bytes.
+func (e *engine) afford(more int64) error {
+	if e.opt.MaxMemory <= 0 {
+		return nil
+	}
+	return e.opt.Afford("the Gröbner basis", float64(more+e.held+16*int64(cap(e.pairs))+e.matrix.bytes()))
+}

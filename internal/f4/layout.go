@@ -1,0 +1,118 @@
+package f4
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+// maxDegree is the greatest total degree that a computation may reach.
+const maxDegree = math.MaxUint32
+
+// A key is a monomial packed into a layout's words. Keys multiply and divide by
+// wordwise addition and subtraction.
+type key = []uint64
+
+// A layout packs monomials up to some total degree, in fields of equal width.
+// The fields are arranged so that keys compare as the monomials do, word by
+// word, once the bits of flip are inverted.
+type layout struct {
+	words  int
+	limit  uint64 // the greatest total degree, and the mask of a field
+	fields []field
+	sums   []degreeField
+	flip   key
+}
+
+type field struct{ word, shift uint32 }
+
+// A degreeField holds the degree in the variables [from, to).
+type degreeField struct {
+	field
+	from, to int
+}
+
+// newLayout returns the layout of fewest words that holds this total degree,
+// with the widest fields that they allow.
+func newLayout(ring *poly.Ring, degree uint64) *layout {
+	n, split := len(ring.Vars), ring.Order.Eliminated()
+	count := n + 1
+	if split > 0 {
+		count++
+	}
+	ceilDiv := func(a, b int) int { return (a + b - 1) / b }
+	words := ceilDiv(count, 64/bits.Len64(max(degree, 3)))
+	perWord := max(2, ceilDiv(count, words))
+	width := 64 / perWord
+	l := &layout{words: words, limit: 1<<width - 1, fields: make([]field, n), flip: make(key, words)}
+	used := 0
+	next := func() field {
+		used++
+		return field{uint32((used - 1) / perWord), uint32((perWord - 1 - (used-1)%perWord) * width)}
+	}
+	if ring.Order == poly.Lex || ring.Order == poly.GrLex {
+		if ring.Order == poly.GrLex {
+			l.sums = []degreeField{{next(), 0, n}}
+		}
+		for v := range n {
+			l.fields[v] = next()
+		}
+		return l
+	}
+	for _, span := range [...][2]int{{0, split}, {split, n}} {
+		if span[0] < span[1] {
+			l.sums = append(l.sums, degreeField{next(), span[0], span[1]})
+		}
+		for v := span[1] - 1; v >= span[0]; v-- {
+			f := next()
+			l.fields[v] = f
+			l.flip[f.word] |= l.limit << f.shift
+		}
+	}
+	return l
+}
+
+// at returns key number i of a list.
+func (l *layout) at(keys []uint64, i int) key { return keys[i*l.words:][:l.words] }
+
+// pack sets k to m, whose degree is within the limit.
+func (l *layout) pack(k key, m poly.Monomial) {
+	clear(k)
+	for v, f := range l.fields {
+		k[f.word] |= uint64(m[v]) << (f.shift & 63)
+	}
+	for _, s := range l.sums {
+		k[s.word] |= degreeOf(m[s.from:s.to]) << s.shift
+	}
+}
+
+// unpack sets m to k and returns its degree.
+func (l *layout) unpack(m poly.Monomial, k key) (degree uint64) {
+	m = m[:len(l.fields)]
+	for v, f := range l.fields {
+		e := k[f.word] >> (f.shift & 63) & l.limit
+		m[v] = uint32(e)
+		degree += e
+	}
+	return degree
+}
+
+// convert returns a list of keys of the layout old in this one.
+func (l *layout) convert(keys []uint64, old *layout) []uint64 {
+	n := len(keys) / old.words
+	out, m := make([]uint64, n*l.words), make(poly.Monomial, len(l.fields))
+	for i := range n {
+		old.unpack(m, old.at(keys, i))
+		l.pack(l.at(out, i), m)
+	}
+	return out
+}
+
+// degreeOf is m.Degree(), safe where an int has 32 bits.
+func degreeOf(m poly.Monomial) (degree uint64) {
+	for _, e := range m {
+		degree += uint64(e)
+	}
+	return degree
+}

@@ -1,0 +1,109 @@
+package f4
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+)
+
+// A recorder collects the steps of a trace. begin and note do nothing on nil.
+type recorder struct {
+	steps []Step
+	mu    sync.Mutex
+	used  []bool // by column: whether a row that gave a result needed its reducer
+}
+
+func (rec *recorder) begin(m *matrix) {
+	if rec != nil {
+		rec.used = resize(rec.used, len(m.pivots))
+		clear(rec.used)
+	}
+}
+
+// note marks the reducers that a sweep needed for the useful lanes.
+func (rec *recorder) note(uses []use, useful uint32) {
+	if rec == nil {
+		return
+	}
+	rec.mu.Lock()
+	defer rec.mu.Unlock()
+	for _, u := range uses {
+		if u.lanes&useful != 0 {
+			rec.used[u.col] = true
+		}
+	}
+}
+
+// echelonStep records that rows were found in this order. Sorted by leading
+// column, they became the elements, whose groups lie in the supports' columns.
+func (rec *recorder) echelonStep(m *matrix, rows, sorted []row, elements []*element, supports map[*group][]uint32) {
+	results := make([]Row, len(rows))
+	for i, r := range rows {
+		at, _ := slices.BinarySearchFunc(sorted, r.lead, func(s row, lead int32) int { return cmp.Compare(s.lead, lead) })
+		g := elements[at]
+		results[i] = Row{r.lead, g.vector, supports[g.group][g.start:]}
+	}
+	rec.step(m, rows, results, true)
+}
+
+// step records that the rows' targets gave the results. It keeps only the
+// reducers that were used, and the columns that something lies in.
+func (rec *recorder) step(m *matrix, rows []row, results []Row, echelon bool) {
+	step := Step{Results: results, Echelon: echelon}
+	for col, used := range rec.used {
+		if used {
+			by := m.reducer(uint32(col))
+			step.Reducers = append(step.Reducers, Row{int32(col), by.vector, m.tail(by)})
+		}
+	}
+	for _, r := range rows {
+		t := m.targets[r.target]
+		step.Rows = append(step.Rows, Row{t.lead, t.vector, m.tail(t.origin)})
+	}
+	step.compact(len(m.pivots))
+	rec.steps = append(rec.steps, step)
+}
+
+// compact gives the step copies of its tails, over only the columns in use.
+// Tails that ended at one address still do.
+func (s *Step) compact(columns int) {
+	each := func(visit func(r *Row)) {
+		for _, rows := range [...][]Row{s.Reducers, s.Rows, s.Results} {
+			for i := range rows {
+				visit(&rows[i])
+			}
+		}
+	}
+	numbers, longest := make([]uint32, columns), map[*uint32][]uint32{}
+	each(func(r *Row) {
+		if r.Lead != None {
+			numbers[r.Lead] = 1
+		}
+		if n := len(r.Tail); n > 0 && n > len(longest[&r.Tail[n-1]]) {
+			longest[&r.Tail[n-1]] = r.Tail
+		}
+	})
+	for _, tail := range longest {
+		for _, col := range tail {
+			numbers[col] = 1
+		}
+	}
+	for col, mark := range numbers {
+		numbers[col] = uint32(s.Columns)
+		s.Columns += int(mark)
+	}
+	for end, tail := range longest {
+		longest[end] = slices.Clone(tail)
+		renumber(longest[end], numbers)
+	}
+	each(func(r *Row) {
+		if r.Lead != None {
+			r.Lead = int32(numbers[r.Lead])
+		}
+		var tail []uint32
+		if n := len(r.Tail); n > 0 {
+			tail = longest[&r.Tail[n-1]]
+		}
+		r.Tail = tail[len(tail)-len(r.Tail):]
+	})
+}

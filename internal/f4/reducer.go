@@ -1,0 +1,197 @@
+package f4
+
+import (
+	"math/bits"
+	"math/rand/v2"
+
+	"github.com/rootbox-dev/rootbox/internal/modp"
+)
+
+const lanes = modp.Lanes
+
+// A row has a leading 1 in column lead, unless that is None, and then coefs in
+// cols. Zeros may be among the coefs, and the cols before lead have nothing else.
+type row struct {
+	lead   int32
+	cols   []uint32
+	coefs  []modp.Signed
+	target int32 // which one it came from, if it was not a combination
+}
+
+// A reducer is one goroutine's means of reducing rows of a matrix, one in each
+// lane of its accumulator.
+type reducer struct {
+	modp.Accumulator
+	field   *modp.Field
+	matrix  *matrix
+	factors []modp.Factor
+	active  []int32 // for each block, how many factors are in its slots
+	uses    []use   // if not nil, the reducers that the last sweep needed
+
+	// What remainders last returned.
+	cols  []uint32
+	packs []modp.Pack
+	dense []modp.Signed
+	rests [lanes][]modp.Signed
+
+	// The results for this matrix.
+	keptCols  arena[uint32]
+	keptCoefs arena[modp.Signed]
+}
+
+// A use is a column, and the lanes that needed its reducer.
+type use struct{ col, lanes uint32 }
+
+// combineRows is how many rows of a block are combined in one go.
+const combineRows = 64
+
+// reset prepares for the engine's matrix.
+func (r *reducer) reset(e *engine) {
+	m := &e.matrix
+	r.field, r.matrix = e.field, m
+	r.Reset(e.field, len(m.pivots))
+	r.factors = resize(r.factors, max(m.slots, lanes, min(combineRows, len(m.targets))))
+	r.active = resize(r.active, len(m.blocks))
+	clear(r.active)
+	r.keptCols.release()
+	r.keptCoefs.release()
+	if e.recorder != nil && r.uses == nil {
+		r.uses = []use{}
+	}
+}
+
+// putTargets puts one target in each lane.
+func (r *reducer) putTargets(targets []target) {
+	for lane, t := range targets {
+		if t.lead != None {
+			r.Put(lane, []uint32{uint32(t.lead)}, []modp.Signed{1})
+		}
+		r.Put(lane, r.matrix.tail(t.origin), t.tail())
+	}
+}
+
+// combine puts a random combination of the targets in each lane. They are
+// sorted by block, then by start.
+func (r *reducer) combine(targets []target, rng *rand.Rand) {
+	n := 0
+	for i, t := range targets {
+		factor := &r.factors[n]
+		factor.Randomize(r.field, rng)
+		factor.Offset = t.offset
+		if t.lead != None {
+			r.AddPack(uint32(t.lead), &factor.Pack)
+		}
+		n++
+		rows, to := r.factors[:n], t.group.size
+		if n < combineRows && i+1 < len(targets) && targets[i+1].block == t.block {
+			to = targets[i+1].start
+		} else {
+			n = 0
+		}
+		r.Add(rows, t.group.coefs, r.matrix.blocks[t.block].cols, int(t.start), int(to))
+		stat.count(0, len(rows), int(to-t.start))
+	}
+}
+
+// pollEvery is about how many entries a sweep adds between looks at whether to
+// stop.
+const pollEvery = 1 << 18
+
+// sweep clears the columns that have reducers, from left to right. It adds a
+// block's rows together: at each of its pivots, the rectangle of all its rows so
+// far and its columns up to the next. It returns false if stop made it give up.
+func (r *reducer) sweep(stop func() bool) bool {
+	m, budget := r.matrix, pollEvery
+	r.uses = r.uses[:0]
+	for col := r.Next(0); int(col) < len(m.pivots); col = r.Next(col + 1) {
+		p := &m.pivots[col]
+		if p.block == None {
+			continue
+		}
+		b, n := &m.blocks[p.block], r.active[p.block]
+		factor := &r.factors[b.slot+n]
+		if nonzero := r.Take(factor, col); nonzero != 0 {
+			factor.Offset = p.offset
+			n++
+			if r.uses != nil {
+				r.uses = append(r.uses, use{col, nonzero})
+			}
+		} else if n == 0 {
+			continue
+		}
+		if r.active[p.block] = 0; p.next != 0 {
+			r.active[p.block] = n
+			r.Touch(p.next)
+		}
+		stat.pivot()
+		if p.from < p.to {
+			r.Add(r.factors[b.slot:b.slot+n], b.coefs, b.cols, int(p.from), int(p.to))
+			stat.count(1, int(n), int(p.to-p.from))
+			if budget -= int(n)*int(p.to-p.from) + 16; budget < 0 {
+				if budget = pollEvery; stop() {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+// remainders empties the accumulator into r.rests, as dense rows over r.cols.
+// It returns the lanes that are not zero, and leaves the others' rows nil.
+func (r *reducer) remainders() (nonzero uint32) {
+	r.cols, r.packs = r.cols[:0], r.packs[:0]
+	factor := &r.factors[0]
+	for col := r.Next(0); int(col) < len(r.matrix.pivots); col = r.Next(col + 1) {
+		if found := r.Take(factor, col); found != 0 {
+			nonzero |= found
+			r.cols, r.packs = append(r.cols, col), append(r.packs, factor.Pack)
+		}
+	}
+	// Rows are padded to whole vectors.
+	n := (len(r.cols) + 7) &^ 7
+	r.dense = resize(r.dense, n*bits.OnesCount32(nonzero))
+	free := r.dense
+	for lane := range r.rests {
+		if r.rests[lane] = nil; nonzero>>lane&1 != 0 {
+			r.rests[lane], free = free[:n], free[n:]
+			clear(r.rests[lane][len(r.cols):])
+		}
+	}
+	const tile = 256 // packs that stay in cache
+	for from := 0; from < len(r.packs); from += tile {
+		packs := r.packs[from:min(from+tile, len(r.packs))]
+		for lane, rest := range &r.rests {
+			if rest != nil {
+				rest = rest[from:][:len(packs)]
+				for k := range packs {
+					rest[k] = packs[k][lane]
+				}
+			}
+		}
+	}
+	return nonzero
+}
+
+// keep returns the nonzero entries of a dense row over r.cols, in memory that
+// lasts as long as the matrix.
+func (r *reducer) keep(dense []modp.Signed) (cols []uint32, coefs []modp.Signed) {
+	n := countNonzero(dense)
+	// One spare place lets the loop write without a branch.
+	cols, coefs = r.keptCols.get(n+1), r.keptCoefs.get(n+1)
+	at := 0
+	for k, c := range dense[:min(len(dense), len(r.cols))] {
+		cols[at], coefs[at] = r.cols[k], c
+		at += nonzeroBit(c)
+	}
+	return cols[:n], coefs[:n]
+}
+
+func nonzeroBit(c modp.Signed) int { return int(uint32(c|-c) >> 31) }
+
+func countNonzero(coefs []modp.Signed) (n int) {
+	for _, c := range coefs {
+		n += nonzeroBit(c)
+	}
+	return n
+}

@@ -1,0 +1,110 @@
+package f4
+
+import (
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/modp"
+)
+
+// A sheet is a few rows that one pass found, stored as a rectangle over shared
+// columns. Each is zero in the others' leading columns, and in those of earlier
+// sheets, so that reducing by sheets in their order clears all those columns.
+type sheet struct {
+	rows  []row
+	coefs []modp.Signed
+}
+
+// reduceBy clears the sheets' leading columns.
+func (r *reducer) reduceBy(sheets []sheet) {
+	for _, s := range sheets {
+		n, cols := 0, s.rows[0].cols
+		for i := range s.rows {
+			if factor := &r.factors[n]; r.Take(factor, uint32(s.rows[i].lead)) != 0 {
+				factor.Offset = int32(i * len(cols))
+				n++
+			}
+		}
+		r.Add(r.factors[:n], s.coefs, cols, 0, len(cols))
+		stat.count(2, n, len(cols))
+	}
+}
+
+// echelonize empties the accumulator and returns the reduced echelon form of its
+// lanes, with the lanes that were independent of those before them. Lane 0 held
+// the target numbered first.
+func (r *reducer) echelonize(first int) (sheets []sheet, independent uint32) {
+	if r.remainders() == 0 {
+		return nil, 0
+	}
+	var rows []row
+	dense := make([][]modp.Signed, 0, lanes)
+	for lane, rest := range &r.rests {
+		if rest != nil {
+			dense, rows = append(dense, rest), append(rows, row{coefs: rest, target: int32(first + lane)})
+		}
+	}
+	pivots, n, entries := r.field.Echelon(dense), 0, 0
+	for i, at := range pivots {
+		if at >= 0 {
+			rows[n] = rows[i]
+			rows[n].lead, rows[n].coefs[at] = int32(r.cols[at]), 0
+			independent |= 1 << (int(rows[n].target) - first)
+			entries += countNonzero(rows[n].coefs)
+			pivots[n] = at
+			n++
+		}
+	}
+	rows, pivots = rows[:n], pivots[:n]
+	if 4*entries >= n*len(r.cols) {
+		return []sheet{r.keepDense(rows, pivots)}, independent
+	}
+	for i := range rows {
+		rows[i].cols, rows[i].coefs = r.keep(rows[i].coefs)
+		sheets = append(sheets, sheet{rows[i : i+1], rows[i].coefs})
+	}
+	return sheets, independent
+}
+
+// keepDense makes one sheet of dense rows over r.cols, without the places of
+// their leading columns.
+func (r *reducer) keepDense(rows []row, pivots []int) sheet {
+	slices.Sort(pivots)
+	n := len(r.cols) - len(pivots)
+	cols, coefs := r.keptCols.get(n), r.keptCoefs.get(n*len(rows))
+	copyExcept(cols, r.cols, pivots)
+	for i := range rows {
+		kept := coefs[i*n:][:n]
+		copyExcept(kept, rows[i].coefs, pivots)
+		rows[i].cols, rows[i].coefs = cols, kept
+	}
+	return sheet{rows, coefs}
+}
+
+// copyExcept fills dst from src, skipping some increasing places.
+func copyExcept[T any](dst, src []T, skip []int) {
+	from := 0
+	for _, at := range skip {
+		dst, from = dst[copy(dst, src[from:at]):], at+1
+	}
+	copy(dst, src[from:])
+}
+
+// keepRests empties the accumulator into rows, one for each lane, and leaves
+// their leads as they are.
+func (r *reducer) keepRests(rows []row) {
+	r.remainders()
+	entries := countNonzero(r.dense)
+	if entries == 0 || 2*entries < len(rows)*len(r.cols) {
+		for lane := range rows {
+			rows[lane].cols, rows[lane].coefs = r.keep(r.rests[lane])
+		}
+		return
+	}
+	cols := r.keptCols.get(len(r.cols))
+	copy(cols, r.cols)
+	for lane := range rows {
+		n := min(len(cols), len(r.rests[lane]))
+		rows[lane].cols, rows[lane].coefs = cols[:n], r.keptCoefs.get(n)
+		copy(rows[lane].coefs, r.rests[lane])
+	}
+}
