@@ -160,12 +160,7 @@ func (c *orderChange) clearRows(rows [][]modp.Signed, from int) {
 
 func (c *orderChange) result() *f4.System {
 	out := &f4.System{Ring: c.ring, Monomials: slices.Concat(c.standard, c.leads)}
-	descending := func(a, b poly.Monomial) int { return c.ring.Compare(b, a) }
-	slices.SortFunc(out.Monomials, descending)
-	number := func(m poly.Monomial) uint32 {
-		at, _ := slices.BinarySearchFunc(out.Monomials, m, descending)
-		return uint32(at)
-	}
+	number := sortTable(out)
 	numbers := make([]uint32, len(c.standard))
 	for k, m := range c.standard {
 		numbers[k] = number(m)

@@ -8,6 +8,7 @@ import (
 	"github.com/rootbox-dev/rootbox/internal/f4"
 	"github.com/rootbox-dev/rootbox/internal/lift"
 	"github.com/rootbox-dev/rootbox/internal/modp"
+	"github.com/rootbox-dev/rootbox/internal/replay"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -29,7 +30,7 @@ const (
 )
 
 // A route solves one problem modulo any prime. The first call of basis chooses
-// the method, and later ones may run at the same time.
+// the method.
 type route struct {
 	problem
 	kind   lift.Kind
@@ -40,7 +41,7 @@ type route struct {
 }
 
 func newRoute(p problem) *route {
-	r := &route{problem: p, kind: lift.Kind{OneModFour: !p.sys.IsReal()}, digest: sync.OnceValue(p.sys.Digest)}
+	r := &route{problem: p, kind: lift.Kind{Bits: replay.Bits, OneModFour: !p.sys.IsReal()}, digest: sync.OnceValue(p.sys.Digest)}
 	r.source = sync.OnceValue(func() *f4.Source { return f4.NewSource(p.sys) })
 	r.graded = sync.OnceValue(func() *f4.Source { return f4.NewSource(p.sys.WithOrder(poly.GrevLex)) })
 	if p.sys.Ring.Order == poly.GrevLex {
@@ -87,17 +88,18 @@ func (r *route) basis(ctx context.Context, p, i uint32, opt f4.Options) (terms *
 	if err != nil {
 		return nil, false, err
 	}
-	if shape.Dimension > 0 || shape.Degree > maxFGLMDegree {
-		if r.method == unchosen {
-			r.method = direct
-		}
+	if r.choose(shape); r.method == direct {
 		return r.direct(ctx, p, i, opt)
-	}
-	if r.method == unchosen {
-		r.method = byFGLM
 	}
 	terms, err = changeOrder(ctx, graded, r.problem, opt.Options)
 	return terms, proved, err
+}
+
+// choose sets the method, given the grevlex shape.
+func (r *route) choose(graded Shape) {
+	if r.method = byFGLM; graded.Dimension > 0 || graded.Degree > maxFGLMDegree {
+		r.method = direct
+	}
 }
 
 func (r *route) direct(ctx context.Context, p, i uint32, opt f4.Options) (*f4.System, bool, error) {
