@@ -2,17 +2,11 @@ package network
 
 import (
 	"context"
-	"math"
 	"math/bits"
+	"math/cmplx"
 
 	"github.com/rootbox-dev/rootbox/internal/dense"
 )
-
-// A pick is a sample that stands for several in a sum.
-type pick struct {
-	sample int
-	factor float64 // the square root of their number
-}
 
 // A gramSum adds up the upper triangle of A block by block.
 type gramSum[T dense.Scalar] struct {
@@ -22,8 +16,8 @@ type gramSum[T dense.Scalar] struct {
 }
 
 type gramWorker[T dense.Scalar] struct {
-	in, picked, jacobian dense.Matrix
-	parts                dense.Real
+	in, picked, framed, jacobian dense.Matrix
+	parts                        dense.Real
 }
 
 // Up to maxSharedOrder weights, each of up to maxGramShares shares has its own
@@ -82,16 +76,18 @@ func (g *gramSum[T]) blockRows(b block, picks []pick) *dense.Mat[T] {
 	}
 	b.Forward(g.w, in)
 	w.jacobian.Resize(b.rows*outputs, order)
-	for c := range outputs {
-		seed := b.outputFlow()
-		clear(seed)
-		for t := range b.rows {
-			if seed[t*outputs+c] = 1; picks != nil {
-				seed[t*outputs+c] = complex(picks[t].factor, 0)
-			}
+	factor := func(t int) float64 {
+		if picks == nil {
+			return 1
 		}
-		b.pullBack(g.w)
-		b.setJacobian(w.jacobian.View(c*b.rows, 0, b.rows, order))
+		return picks[t].factor
+	}
+	clear(w.jacobian.Data)
+	for c := range outputs {
+		g.frame.pullOutput(b.Engine, g.w, c, factor)
+		for l := range b.layers {
+			b.layers[l].setOuters(w.jacobian.View(c*b.rows, 0, b.rows, order), g.frame.inputs(b.Engine, l, &w.framed))
+		}
 	}
 	if rows, ok := any(&w.jacobian).(*dense.Mat[T]); ok {
 		return rows
@@ -99,19 +95,15 @@ func (g *gramSum[T]) blockRows(b block, picks []pick) *dense.Mat[T] {
 	return any(w.realRows(g.complexRows)).(*dense.Mat[T])
 }
 
-// setJacobian sets dst to the derivatives of the outputs that pullBack was given.
-func (e *Engine) setJacobian(dst *dense.Matrix) {
-	clear(dst.Data)
-	for l := range e.layers {
-		s, in := &e.layers[l], e.inputs(l)
-		conjugate(s.flow)
-		for t := range in.Rows {
-			row, x := dst.Row(t), in.Row(t)
-			for u, d := range s.row(s.flow, t) {
-				unit := s.unit(row, u)
-				if dense.Axpy(unit, d, x); len(unit) > len(x) {
-					unit[len(x)] = d
-				}
+// setOuters is setOuter for each row of dst, which is zero, with the conjugates
+// of the flow as deltas.
+func (s *layerState) setOuters(dst *dense.Matrix, in dense.Matrix) {
+	for t := range in.Rows {
+		row, x := dst.Row(t), in.Row(t)
+		for u, d := range s.row(s.flow, t) {
+			unit := s.unit(row, u)
+			if dense.Axpy(unit, cmplx.Conj(d), x); len(unit) > len(x) {
+				unit[len(x)] = cmplx.Conj(d)
 			}
 		}
 	}
@@ -128,27 +120,6 @@ func (w *gramWorker[T]) realRows(both bool) *dense.Real {
 	}
 	narrow(w.parts.Data, j.Data)
 	return &w.parts
-}
-
-// choose picks about count samples, each with a chance in proportion to the
-// size of its inputs: large and rare inputs weigh most in A.
-func (n *Normal) choose(count int) (picks []pick) {
-	in := &n.set.In
-	gains := columnGains(in, make([]complex128, in.Cols))
-	for j, gain := range gains {
-		gains[j] = gain * gain / float64(in.Cols)
-	}
-	rng, share := n.opt.Rand("samples for the normal equations", nil), float64(count)/float64(in.Rows)
-	for t := range in.Rows {
-		size := 0.0
-		for j, x := range in.Row(t) {
-			size += gains[j] * (real(x)*real(x) + imag(x)*imag(x))
-		}
-		if chance := min(share*(0.25+0.75*size), 1); !(rng.Float64() >= chance) {
-			picks = append(picks, pick{t, 1 / math.Sqrt(chance)})
-		}
-	}
-	return picks
 }
 
 // trace returns the sum of the real parts on m's diagonal.

@@ -23,11 +23,7 @@ func (p *Problem) InitialWeights(rng *rand.Rand) []complex128 {
 	w := make([]complex128, p.Net.NumWeights())
 	x := spreadRows(&p.Train.In, probeRows)
 	for l, layer := range p.Net.Layers {
-		centre := make([]complex128, x.Cols)
-		if layer.Bias {
-			centre = columnMeans(x)
-		}
-		gains := columnGains(x, centre)
+		centre, gains := standardization(x, layer.Bias, p.Real)
 		next := dense.New(x.Rows, layer.Units)
 		sums, values := make([]complex128, x.Rows), make([]complex128, x.Rows)
 		for u := range layer.Units {
@@ -47,7 +43,23 @@ func (p *Problem) InitialWeights(rng *rand.Rand) []complex128 {
 		}
 		x = next
 	}
+	p.aimAtTargets(w)
 	return w
+}
+
+// aimAtTargets moves the outputs of a linear last layer to where the targets are.
+func (p *Problem) aimAtTargets(w []complex128) {
+	l := len(p.Net.Layers) - 1
+	last := p.Net.Layers[l]
+	if last.Activation.kind != linear {
+		return
+	}
+	centre, spread := targetRange(p.Train, last.Bias, p.Real)
+	from, to := p.Net.Span(l)
+	dense.Scale(w[from:to], spread)
+	for u := 0; last.Bias && u < last.Units; u++ {
+		w[p.Net.Index(l, u, p.Net.FanIn(l))] += centre[u]
+	}
 }
 
 // drawUnit draws one unit's weights for inputs with the given centres, whose
@@ -63,9 +75,7 @@ func (p *Problem) drawUnit(unit []complex128, rng *rand.Rand, gains []float64, c
 		unit[i] *= complex(gain, 0)
 	}
 	if bias := unit[len(gains):]; len(bias) > 0 {
-		if bias[0] -= weightedSum(unit[:len(gains)], centre); p.Real {
-			bias[0] = complex(real(bias[0]), 0)
-		}
+		bias[0] -= weightedSum(unit[:len(gains)], centre)
 	}
 }
 
@@ -76,22 +86,4 @@ func spreadRows(m *dense.Matrix, most int) *dense.Matrix {
 		copy(rows.Row(i), m.Row(i*m.Rows/rows.Rows))
 	}
 	return rows
-}
-
-// columnGains returns the reciprocal of each column's root mean square distance
-// from its centre, or 1 where that has none.
-func columnGains(m *dense.Matrix, centre []complex128) []float64 {
-	gains := make([]float64, m.Cols)
-	for t := range m.Rows {
-		for j, x := range m.Row(t) {
-			x -= centre[j]
-			gains[j] += real(x)*real(x) + imag(x)*imag(x)
-		}
-	}
-	for j, sum := range gains {
-		if gains[j] = math.Sqrt(float64(m.Rows) / sum); !(gains[j] > 0) || math.IsInf(gains[j], 0) {
-			gains[j] = 1
-		}
-	}
-	return gains
 }

@@ -74,11 +74,14 @@ func (m Metrics) MarshalJSON() ([]byte, error) {
 	}{m.Samples, finite(m.Error), finite(m.MSE), finite(m.NMSEdB), finite(m.R2)})
 }
 
-// Training stops when DefaultPatience iterations in a row have together lowered
-// the least validation error by less than minGain of itself.
+// Training stops when some iterations in a row have together lowered the least
+// validation error by less than minGain of itself. It waits the longer, the
+// cheaper an iteration is: patienceWork is the samples times weights, summed over
+// those iterations, that it can spare.
 const (
-	DefaultPatience = 5
-	minGain         = 0.005
+	minGain                  = 0.01
+	minPatience, maxPatience = 4, 20
+	patienceWork             = 1 << 22
 )
 
 // An EarlyStop watches the validation error during one run of training, and
@@ -86,6 +89,8 @@ const (
 type EarlyStop struct {
 	// Patience is the number of iterations without a real gain that end the run.
 	Patience int
+	// MinGain is the share of the least error by which a real gain lowers it.
+	MinGain float64
 	// Last is the validation error that Observe last measured.
 	Last float64
 
@@ -103,8 +108,9 @@ func NewEarlyStop(p *Problem, opt run.Options) *EarlyStop {
 		return nil
 	}
 	return &EarlyStop{
-		Patience: DefaultPatience, splitter: newSplitter(p.Net, opt), set: p.Validation,
-		least: math.Inf(1), marker: math.Inf(1),
+		Patience: min(minPatience+patienceWork/(p.Train.Len()*p.Net.NumWeights()), maxPatience),
+		splitter: newSplitter(p.Net, opt), set: p.Validation,
+		MinGain: minGain, least: math.Inf(1), marker: math.Inf(1),
 	}
 }
 
@@ -120,7 +126,7 @@ func (s *EarlyStop) Observe(ctx context.Context, w []complex128) (stop bool, err
 	if s.Last = e; e < s.least {
 		s.least, s.best = e, append(s.best[:0], w...)
 	}
-	if s.waited++; e < (1-minGain)*s.marker {
+	if s.waited++; e < (1-s.MinGain)*s.marker {
 		s.marker, s.waited = e, 0
 	}
 	return s.waited >= s.Patience, nil

@@ -28,11 +28,14 @@ type Normal struct {
 	// real restricts the weights. An equation then counts twice if it is complex.
 	real, complexRows bool
 	method            method
+	frame             *frame
 
-	w, gradient []complex128
-	e           float64
-	partials    dense.Matrix // a row for each share of a gradient
-	whole       gramSum[complex128]
+	w, gradient  []complex128
+	u, v, trial  []complex128 // a step in the frame, in the weights, and its end
+	e            float64
+	lambda, drop float64      // of the last Solve
+	partials     dense.Matrix // a row for each share of a gradient
+	whole        gramSum[complex128]
 }
 
 // A method solves the equations at the point that Normal holds.
@@ -41,7 +44,13 @@ type method interface {
 	prepare(ctx context.Context) error
 	// trace returns the trace of A, or an estimate of it.
 	trace() float64
-	solve(ctx context.Context, v []complex128, lambda float64) error
+	// solve sets u to the step, in the frame.
+	solve(ctx context.Context, u []complex128, lambda float64) error
+	// isFactored reports whether solve leaves the factors that correct needs.
+	isFactored() bool
+	// correct returns E at trial = w + v, where v = Tu. It solves for u again, with
+	// r(trial) − Jv in place of r.
+	correct(ctx context.Context, u, v, trial []complex128, lambda float64) (float64, error)
 }
 
 // NewNormal returns the normal equations for real or complex weights.
@@ -64,6 +73,11 @@ func chooseMethod[T dense.Scalar](n *Normal) method {
 	}
 	return newTall[T](n)
 }
+
+// Standardize makes the damping measure a step as if the inputs and targets had
+// been standardised, so that their units do not steer training. G and A are then
+// those of that problem, while weights and steps stay as they were.
+func (n *Normal) Standardize() { n.frame = newFrame(n.net, n.set, n.real) }
 
 // rowsPerSample returns the number of equations that one sample gives.
 func (n *Normal) rowsPerSample() int {
@@ -107,21 +121,54 @@ func (n *Normal) Scale() float64 { return n.method.trace() / float64(len(n.w)) }
 // have nearly all of that fall. Solve returns dense.ErrSingular if λ is too
 // small for the rounding errors, or dense.ErrNotFinite.
 func (n *Normal) Solve(ctx context.Context, v []complex128, lambda float64) (drop float64, err error) {
-	if err := n.method.solve(ctx, v, lambda); err != nil {
+	n.u = resize(n.u, len(v))
+	if err := n.method.solve(ctx, n.u, lambda); err != nil {
 		return 0, err
 	}
-	return lambda*dense.Norm2(v) - real(dense.Dot(v, n.gradient)), nil
+	n.unframe(v, n.u)
+	n.lambda, n.drop = lambda, lambda*dense.Norm2(n.u)-real(dense.Dot(n.u, n.gradient))
+	return n.drop, nil
 }
 
-// pass sets g to Jᴴu/N and returns |u|²/N, where fill makes each block's part
-// of u the engine's output flow, and returns it.
-func (n *Normal) pass(ctx context.Context, g []complex128, fill func(b block, y []complex128) []complex128) (float64, error) {
+// unframe sets v to Tu.
+func (n *Normal) unframe(v, u []complex128) {
+	copy(v, u)
+	n.frame.expand(v)
+}
+
+// Correct bends the step v that Solve has just given, at whose end the error is
+// e, so that it follows a curved valley. It solves again with the same factors,
+// adding to r what the linear model missed, as long as that pays. It returns E
+// at the end of the new step, which is no higher.
+func (n *Normal) Correct(ctx context.Context, v []complex128, e float64) (float64, error) {
+	const rounds, enough = 5, 0.1
+	n.v = append(n.v[:0], v...)
+	for round := 0; round < rounds && n.method.isFactored(); round++ {
+		n.trial = append(n.trial[:0], n.w...)
+		dense.Axpy(n.trial, 1, n.v)
+		next, err := n.method.correct(ctx, n.u, n.v, n.trial, n.lambda)
+		if err != nil || round > 0 && !(next < e) {
+			return e, err
+		}
+		gain, gap := e-next, next-(n.e-n.drop)
+		copy(v, n.v)
+		if e = next; round > 0 && min(gain, gap) < enough*min(e, n.drop) {
+			break
+		}
+		n.unframe(n.v, n.u)
+	}
+	return e, nil
+}
+
+// pass sets g to Jᴴu/N and returns |u|²/N. For each block, fill leaves the engine
+// at w with the block's part of u as its output flow, and returns that.
+func (n *Normal) pass(ctx context.Context, g []complex128, fill func(block) []complex128) (float64, error) {
 	const maxPartialEntries = 1 << 22
 	shares := n.shares(n.set.Len(), maxPartialEntries/len(g))
 	n.partials.Reset(shares, len(g))
 	var sums [maxShares]float64
 	err := n.each(ctx, n.set.Len(), shares, func(b block) error {
-		sums[b.share] += dense.Norm2(fill(b, b.Forward(n.w, b.of(&n.set.In))))
+		sums[b.share] += dense.Norm2(fill(b))
 		b.addConjugateGradient(n.partials.Row(b.share), n.w)
 		return nil
 	})
@@ -140,12 +187,13 @@ func (n *Normal) finishGradient(g []complex128) {
 		g[i] = complex(scale*real(z), -scale*imag(z))
 	}
 	n.restrict(g)
+	n.frame.contract(g)
 }
 
 // restrict takes real parts if the weights are real.
 func (n *Normal) restrict(x []complex128) {
-	for i := 0; n.real && i < len(x); i++ {
-		x[i] = complex(real(x[i]), 0)
+	if n.real {
+		dropImaginary(x)
 	}
 }
 

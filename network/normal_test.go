@@ -3,8 +3,10 @@ package network
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -144,6 +146,57 @@ func TestConjugateGradientsGainNearlyAllThatTheExactStepDoes(t *testing.T) {
 			require.InEpsilon(t, e-linearModel(p, w, v), drop, 1e-6, count)
 			require.Greater(t, e-cost(v), 0.9*(e-cost(want)), count)
 			require.True(t, !p.Real || isReal(v))
+		}
+	})
+}
+
+func TestCorrectLowersTheErrorAtTheEndOfAStep(t *testing.T) {
+	eachField(t, func(t *testing.T, realWeights, realData bool) {
+		for _, samples := range []int{12, 200} {
+			p := noiseProblem(t, realWeights, realData, samples, 4, 6, "tanh", 1, "linear")
+			w, n := someWeights(p), NewNormal(p.Net, p.Train, p.Real, run.Options{})
+			copy(p.Train.Out.Data, p.Net.NewEngine().Forward(w, &p.Train.In))
+			dense.Axpy(w, 0.05, p.InitialWeights(rand.New(rand.NewPCG(5, 6))))
+			errorAfter := func(v []complex128) float64 {
+				end := slices.Clone(w)
+				dense.Axpy(end, 1, v)
+				return NewObjective(p.Net, p.Train, p.Real).Forward(end)
+			}
+			n.Standardize()
+			v, _, _ := solveNormal(t, n, w, 1e-9)
+			plain := errorAfter(v)
+			corrected, err := n.Correct(t.Context(), v, plain)
+			require.NoError(t, err)
+			require.InEpsilon(t, errorAfter(v), corrected, 1e-6)
+			require.Less(t, corrected, plain/2)
+		}
+	})
+}
+
+// A change of units must change a standardised step by just that change.
+func TestStandardizedStepsIgnoreUnits(t *testing.T) {
+	eachField(t, func(t *testing.T, realWeights, realData bool) {
+		for _, samples := range []int{20, 300, 5000} {
+			p := noiseProblem(t, realWeights, realData, samples, 12, 10, "tanh", 4, "tanh", 1, "linear")
+			outputsAfterStep := func() []complex128 {
+				w, n := someWeights(p), NewNormal(p.Net, p.Train, p.Real, run.Options{})
+				n.Standardize()
+				_, err := n.Linearize(t.Context(), w)
+				require.NoError(t, err)
+				v := make([]complex128, len(w))
+				_, err = n.Solve(t.Context(), v, 1e-2*n.Scale())
+				require.NoError(t, err)
+				dense.Axpy(w, 1, v)
+				return p.Net.NewEngine().Forward(w, &p.Train.In)
+			}
+			want := outputsAfterStep()
+			for i, x := range p.Train.In.Data {
+				p.Train.In.Data[i] = (x + 50) * complex(math.Pow10(i%12-6), 0)
+			}
+			for i, y := range want {
+				want[i], p.Train.Out.Data[i] = 1e4*y+1e5, 1e4*p.Train.Out.Data[i]+1e5
+			}
+			requireNear(t, want, outputsAfterStep(), 1e-9)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package network
 import (
 	"fmt"
 	"math/cmplx"
+	"math/rand/v2"
 
 	"github.com/rootbox-dev/rootbox/internal/dense"
 	"github.com/rootbox-dev/rootbox/internal/text"
@@ -47,6 +48,21 @@ func (s *Set) Len() int { return s.In.Rows }
 func (s *Set) Exact(i int) (in, out []poly.Number) {
 	sample := s.exact(i)
 	return sample.In, sample.Out
+}
+
+// Thin returns a set of count samples, one drawn from each of as many equal stretches.
+func (s *Set) Thin(count int, rng *rand.Rand) *Set {
+	from := make([]int, count)
+	part := &Set{exact: func(i int) Sample { return s.exact(from[i]) }}
+	part.In.Resize(count, s.In.Cols)
+	part.Out.Resize(count, s.Out.Cols)
+	for i := range from {
+		first, end := i*s.Len()/count, (i+1)*s.Len()/count
+		from[i] = first + rng.IntN(end-first)
+		copy(part.In.Row(i), s.In.Row(from[i]))
+		copy(part.Out.Row(i), s.Out.Row(from[i]))
+	}
+	return part
 }
 
 // IsReal reports whether no float in s has an imaginary part.

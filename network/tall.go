@@ -8,11 +8,11 @@ import (
 )
 
 const (
-	// A part of the samples is summed for the time of sumPasses passes over all,
-	// and gives at least minRows equations for each weight.
-	sumPasses, minRows = 2, 4
+	// A part of the samples is summed for the time of one pass over all, and
+	// gives at least minRows equations for each weight.
+	minRows = 4
 	// slack is the share of a step's gain that conjugate gradients may leave.
-	slack = 0.05
+	slack = 0.1
 )
 
 // maxPlainSteps bounds conjugate gradients that have no preconditioner.
@@ -25,12 +25,13 @@ type tall[T dense.Scalar] struct {
 	// sampleCost is the time that a sample takes in the sum, in passes over the set.
 	sampleCost float64
 	// count is the number of samples to sum: all, some, or with too many weights none.
-	count int
-	picks []pick // nil unless some are summed
-	size  float64
+	count   int
+	sampler sampler
+	picks   []pick // nil unless some are summed
+	size    float64
 
-	x                        []T
-	residual, search, scaled []complex128
+	x                                   []T
+	residual, search, scaled, direction []complex128
 }
 
 func newTall[T dense.Scalar](n *Normal) *tall[T] {
@@ -45,7 +46,7 @@ func newTall[T dense.Scalar](n *Normal) *tall[T] {
 		sum = float64(n.rowsPerSample()) * order * (order/16 + 4)
 	}
 	t.sampleCost = (sum + 2*order + 50) / ((2.5*order + 50) * samples)
-	t.setCount(max(sumPasses/t.sampleCost, minRows*order/float64(n.rowsPerSample()), 4*maxBlockRows))
+	t.setCount(max(1/t.sampleCost, minRows*order/float64(n.rowsPerSample()), 4*maxBlockRows))
 	return t
 }
 
@@ -58,9 +59,7 @@ func (t *tall[T]) setCount(count float64) {
 }
 
 func (t *tall[T]) prepare(ctx context.Context) (err error) {
-	t.e, err = t.pass(ctx, t.gradient, func(b block, y []complex128) []complex128 {
-		return b.residuals(y, b.of(&t.set.Out).Data)
-	})
+	t.e, err = t.pass(ctx, t.gradient, func(b block) []complex128 { return t.residualsAt(b, t.w) })
 	switch {
 	case err != nil:
 		return err
@@ -70,9 +69,13 @@ func (t *tall[T]) prepare(ctx context.Context) (err error) {
 	return t.sum(ctx)
 }
 
+func (t *tall[T]) residualsAt(b block, w []complex128) []complex128 {
+	return b.residuals(b.Forward(w, b.of(&t.set.In)), b.of(&t.set.Out).Data)
+}
+
 func (t *tall[T]) sum(ctx context.Context) error {
-	if t.count < t.set.Len() && t.picks == nil {
-		t.picks = t.choose(t.count)
+	if t.count < t.set.Len() {
+		t.picks = t.sampler.choose(t.picks[:0], t.count, t.set.Len(), t.opt)
 	}
 	if err := t.over(ctx, t.picks); err != nil {
 		return err
@@ -119,6 +122,21 @@ func (t *tall[T]) solve(ctx context.Context, v []complex128, lambda float64) err
 	return t.solve(ctx, v, lambda)
 }
 
+func (t *tall[T]) isFactored() bool { return t.count == t.set.Len() }
+
+func (t *tall[T]) correct(ctx context.Context, u, _, trial []complex128, lambda float64) (float64, error) {
+	t.residual = resize(t.residual, len(u))
+	e, err := t.pass(ctx, t.residual, func(b block) []complex128 {
+		r := t.residualsAt(b, trial)
+		b.Forward(t.w, b.of(&t.set.In))
+		return r
+	})
+	dense.Axpy(t.residual, complex(lambda, 0), u)
+	t.precondition(t.residual, t.residual)
+	dense.Axpy(u, -1, t.residual)
+	return e, err
+}
+
 // precondition sets z to the factored matrix's inverse times r.
 func (t *tall[T]) precondition(z, r []complex128) {
 	if narrow(t.x, r); t.count > 0 {
@@ -129,7 +147,16 @@ func (t *tall[T]) precondition(z, r []complex128) {
 
 // multiply sets dst to Av, and returns vᴴAv.
 func (t *tall[T]) multiply(ctx context.Context, dst, v []complex128) (float64, error) {
-	return t.pass(ctx, dst, func(b block, _ []complex128) []complex128 { return b.pushForward(t.w, v) })
+	t.direction = resize(t.direction, len(v))
+	t.unframe(t.direction, v)
+	size, err := t.pass(ctx, dst, func(b block) []complex128 {
+		b.Forward(t.w, b.of(&t.set.In))
+		change := b.pushForward(t.w, t.direction)
+		t.sampler.note(b, change)
+		return change
+	})
+	t.sampler.learn(size)
+	return size, err
 }
 
 // iterate takes steps of preconditioned conjugate gradients. It reports whether

@@ -14,15 +14,15 @@ import (
 // Rows go output by output, and for real weights imaginary parts after real ones.
 type wide[T dense.Scalar] struct {
 	*Normal
-	engine  *Engine
-	r       []complex128   // sample by sample
-	deltas  []dense.Matrix // conj(δ) for each layer
-	kernel  dense.Mat[T]
-	factors dense.Cholesky[T]
+	engine    *Engine
+	r, missed []complex128   // sample by sample
+	deltas    []dense.Matrix // conj(δ) for each layer
+	kernel    dense.Mat[T]
+	factors   dense.Cholesky[T]
 
-	hermitian, symmetric, ofDeltas, ofInputs, other dense.Matrix
-	x                                               []T
-	ordered                                         []complex128
+	hermitian, symmetric, ofDeltas, ofInputs, framed, other dense.Matrix
+	x                                                       []T
+	ordered                                                 []complex128
 }
 
 func (d *wide[T]) prepare(ctx context.Context) error {
@@ -63,12 +63,7 @@ func (d *wide[T]) differentiate(ctx context.Context) error {
 	e, outputs := d.engine, d.net.Outputs()
 	d.deltas = resize(d.deltas, len(e.layers))
 	for c := 0; c < outputs && ctx.Err() == nil; c++ {
-		seed := e.outputFlow()
-		clear(seed)
-		for t := range d.set.Len() {
-			seed[t*outputs+c] = 1
-		}
-		e.pullBack(d.w)
+		d.frame.pullOutput(e, d.w, c, func(int) float64 { return 1 })
 		for l := range e.layers {
 			s := &e.layers[l]
 			d.deltas[l].Resize(len(d.r), s.units)
@@ -83,7 +78,7 @@ func (d *wide[T]) sumLayers(ctx context.Context, k *dense.Matrix, transposed boo
 	samples := d.set.Len()
 	k.Reset(len(d.r), len(d.r))
 	for l, layer := range d.net.Layers {
-		in := d.engine.inputs(l)
+		in := d.frame.inputs(d.engine, l, &d.framed)
 		if err := d.square(ctx, &d.ofDeltas, &d.deltas[l], transposed); err != nil {
 			return err
 		}
@@ -141,13 +136,30 @@ func (d *wide[T]) splitKernel(ctx context.Context) error {
 func (d *wide[T]) trace() float64 { return trace(&d.kernel) / float64(d.set.Len()) }
 
 func (d *wide[T]) solve(ctx context.Context, v []complex128, lambda float64) error {
-	samples, outputs, m := d.set.Len(), d.net.Outputs(), len(d.r)
-	if err := d.factors.Factor(ctx, d.opt, &d.kernel, float64(samples)*lambda); err != nil {
+	if err := d.factors.Factor(ctx, d.opt, &d.kernel, float64(d.set.Len())*lambda); err != nil {
 		return err
 	}
+	d.solveFor(v, d.r)
+	return nil
+}
+
+func (d *wide[T]) isFactored() bool { return true }
+
+func (d *wide[T]) correct(_ context.Context, u, v, trial []complex128, _ float64) (float64, error) {
+	d.missed = append(d.missed[:0], d.engine.residuals(d.engine.Forward(trial, &d.set.In), d.set.Out.Data)...)
+	e := dense.Norm2(d.missed) / float64(d.set.Len())
+	d.engine.Forward(d.w, &d.set.In)
+	dense.Axpy(d.missed, -1, d.engine.pushForward(d.w, v))
+	d.solveFor(u, d.missed)
+	return e, nil
+}
+
+// solveFor sets v to the step for the given residuals.
+func (d *wide[T]) solveFor(v, residuals []complex128) {
+	samples, outputs, m := d.set.Len(), d.net.Outputs(), len(d.r)
 	place := func(i int) int { return i%outputs*samples + i/outputs }
 	d.x, d.ordered = resize(d.x, d.kernel.Rows), resize(d.ordered, d.kernel.Rows)
-	for i, r := range d.r {
+	for i, r := range residuals {
 		if d.ordered[place(i)] = r; d.complexRows {
 			d.ordered[m+place(i)] = complex(imag(r), 0)
 		}
@@ -163,5 +175,4 @@ func (d *wide[T]) solve(ctx context.Context, v []complex128, lambda float64) err
 	}
 	d.pull(v)
 	dense.Scale(v, -float64(samples))
-	return nil
 }

@@ -43,6 +43,9 @@ type damped struct {
 }
 
 func newDamped(t *trainer) *damped {
+	if t.surface == nil && len(t.p.Files) > 0 {
+		t.normal.Standardize()
+	}
 	return &damped{trainer: t, search: newLineSearch(t), v: make([]complex128, t.p.Net.NumWeights())}
 }
 
@@ -50,6 +53,11 @@ func newDamped(t *trainer) *damped {
 func (d *damped) begin(ctx context.Context) (err error) {
 	const maxHalvings = 1100
 	d.damping, d.since, d.jolted, d.stalled = d.firstDamping(), 0, 0, math.Inf(1)
+	if d.fresh {
+		if err := d.warmUp(ctx); err != nil {
+			return err
+		}
+	}
 	for range maxHalvings {
 		if err := d.settle(ctx); err != nil {
 			return err

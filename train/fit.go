@@ -62,6 +62,7 @@ type trainer struct {
 
 	w      []complex128
 	e      float64 // E at w
+	fresh  bool    // w was drawn to suit the data, and may be warmed up
 	adrift bool    // w does not meet the constraints yet
 
 	best              []complex128
@@ -128,6 +129,7 @@ func (t *trainer) fit(ctx context.Context, start []complex128) (*Result, error) 
 
 // place puts the weights at start, or at random.
 func (t *trainer) place(start []complex128) error {
+	t.fresh = start == nil && t.opt.Init == 0 && t.opt.Method == Damped && t.opt.MaxIterations > 0
 	switch n := t.p.Net.NumWeights(); {
 	case start == nil:
 		t.draw()
