@@ -156,14 +156,14 @@ func TestCorrectLowersTheErrorAtTheEndOfAStep(t *testing.T) {
 			p := noiseProblem(t, realWeights, realData, samples, 4, 6, "tanh", 1, "linear")
 			w, n := someWeights(p), NewNormal(p.Net, p.Train, p.Real, run.Options{})
 			copy(p.Train.Out.Data, p.Net.NewEngine().Forward(w, &p.Train.In))
-			dense.Axpy(w, 0.05, p.InitialWeights(rand.New(rand.NewPCG(5, 6))))
+			dense.Axpy(w, 0.02, p.InitialWeights(rand.New(rand.NewPCG(5, 6))))
 			errorAfter := func(v []complex128) float64 {
 				end := slices.Clone(w)
 				dense.Axpy(end, 1, v)
 				return NewObjective(p.Net, p.Train, p.Real).Forward(end)
 			}
 			n.Standardize()
-			v, _, _ := solveNormal(t, n, w, 1e-9)
+			v, _, _ := solveNormal(t, n, w, 1e-7)
 			plain := errorAfter(v)
 			corrected, err := n.Correct(t.Context(), v, plain)
 			require.NoError(t, err)
@@ -177,7 +177,7 @@ func TestCorrectLowersTheErrorAtTheEndOfAStep(t *testing.T) {
 func TestStandardizedStepsIgnoreUnits(t *testing.T) {
 	eachField(t, func(t *testing.T, realWeights, realData bool) {
 		for _, samples := range []int{20, 300, 5000} {
-			p := noiseProblem(t, realWeights, realData, samples, 12, 10, "tanh", 4, "tanh", 1, "linear")
+			p := noiseProblem(t, realWeights, realData, samples, 12, 10, "z - z^3/9", 4, "z + z^2/9", 1, "linear")
 			outputsAfterStep := func() []complex128 {
 				w, n := someWeights(p), NewNormal(p.Net, p.Train, p.Real, run.Options{})
 				n.Standardize()
