@@ -112,3 +112,17 @@ func (f *Field) convolveGo(dst *Strip, x, y []Residue, start int) {
 		dst[r], dst[r+1], dst[r+2], dst[r+3] = f.shrink(s0), f.shrink(s1), f.shrink(s2), f.shrink(s3)
 	}
 }
+
+// AddLane adds c times one lane of x to these places of dst.
+func (f *Field) AddLane(dst []Residue, places []uint32, x []Pack, lane int, c Residue) {
+	m, x := f.modulus, x[:len(places)]
+	if sign := c / m.one; sign*sign == 1 && c == sign*m.one {
+		for k, at := range places {
+			dst[at] = m.Add(dst[at], sign*x[k][lane&(Width-1)])
+		}
+		return
+	}
+	for k, at := range places {
+		dst[at] = m.Add(dst[at], m.Mul(c, x[k][lane&(Width-1)]))
+	}
+}

@@ -1,0 +1,139 @@
+package bilinear
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/krylov"
+	"github.com/rootbox-dev/rootbox/internal/mont"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// The bounds of what is cheap to prove, in products of words.
+const (
+	// cheapWork is always worth spending.
+	cheapWork = 2e7
+	// verifyShare is the part of the lifting's multiplications that is worth
+	// spending on substitution. A product of words takes as long as ten of those.
+	verifyShare = 0.1
+)
+
+// certify sets r.Certainty. A representation is proved if the algebra's
+// dimension is, its points satisfy the equations, and either they are as many
+// as the dimension or the exact algebra confirms their multiplicities.
+func (s *solver) certify(ctx context.Context, r *RUR) error {
+	r.Certainty = run.Probable
+	if s.shape.Certainty != run.Proved {
+		return nil
+	}
+	claim, radical := r.claim(), r.Distinct == r.Degree
+	degree, words := float64(s.shape.Degree), float64(height(r.Squarefree)/64+1)
+	if !s.opt.Prove {
+		if claim.Work() > cheapWork+verifyShare*s.work || !radical && degree*degree*degree*(words*words+50) > cheapWork {
+			return nil
+		}
+	}
+	err := r.verify(ctx, claim, s.opt.Options)
+	if err == nil && !radical {
+		err = s.proveMultiplicities(ctx, r)
+	}
+	switch {
+	case err == nil:
+		r.Certainty = run.Proved
+	case errors.Is(err, run.ErrLimit) && s.opt.Prove:
+		return run.Undecidedf("the solutions could not be proved: %v", err)
+	case !errors.Is(err, run.ErrLimit):
+		return err
+	}
+	return nil
+}
+
+// height returns the length of the longest coefficient.
+func height(p []*big.Int) int {
+	return slices.MaxFunc(p, (*big.Int).CmpAbs).BitLen()
+}
+
+// proveMultiplicities proves a verified representation of a system with multiple
+// solutions. The rank of the exact trace form shows that no solution is missing.
+// Modulo a prime that keeps the values of T apart, the exponents in T's
+// characteristic polynomial are then the multiplicities.
+func (s *solver) proveMultiplicities(ctx context.Context, r *RUR) error {
+	opt := s.opt
+	opt.Prove = true
+	exact, err := newExactAlgebra(ctx, s.sys, opt)
+	if err != nil {
+		return err
+	}
+	form, err := exact.traceMatrix(ctx, s.sys.Ring.Const(one))
+	if err != nil {
+		return err
+	}
+	rank, err := exactRank(ctx, form, s.digest, opt.Options)
+	if err != nil {
+		return err
+	}
+	byForm, err := exact.multiplication(ctx, s.linear(r.Form))
+	if err != nil {
+		return err
+	}
+	ring, err := r.goodPrime(ctx, r.primes("multiplicities", opt.Options), byForm.den)
+	if err != nil {
+		return err
+	}
+	characteristic, err := byForm.characteristic(ctx, ring)
+	if err != nil {
+		return err
+	}
+	_, factors, err := ring.Decompose(ctx, characteristic)
+	if err != nil {
+		return err
+	}
+	rest := r.Squarefree
+	agree := slices.EqualFunc(factors, r.Factors, func(f krylov.Factor, g Factor) bool {
+		rest = quotient(ctx, rest, g.Poly)
+		return rest != nil && f.Exponent == g.Multiplicity && slices.Equal(f.Poly, ring.Monic(reduce(ring, g.Poly)))
+	})
+	if ctx.Err() == nil && (!agree || len(rest) != 1 || rank != len(r.Squarefree)-1) {
+		return errors.New("the exact quotient algebra contradicts the representation")
+	}
+	return ctx.Err()
+}
+
+// characteristic returns the characteristic polynomial modulo a prime that does
+// not divide the denominator.
+func (m *operator) characteristic(ctx context.Context, ring krylov.Ring) (krylov.Poly, error) {
+	matrix := krylov.NewLayout(len(m.supports), m.supports).NewMatrix()
+	scale := ring.Inv(ring.From(ring.Plain.ReduceBig(m.den)))
+	matrix.Fill(ring.Field, func(row int, dst []mont.Residue) {
+		for k, col := range m.supports[row] {
+			dst[col] = ring.Mul(scale, ring.From(ring.Plain.ReduceBig(m.entries[row][k])))
+		}
+	})
+	return matrix.Characteristic(ctx)
+}
+
+// quotient returns a/b, or nil if that is not an integer polynomial or ctx ends.
+func quotient(ctx context.Context, a, b []*big.Int) []*big.Int {
+	n := len(b) - 1
+	if len(a) <= n {
+		return nil
+	}
+	q := make([]*big.Int, len(a)-n)
+	var product, remainder big.Int
+	for k := len(a) - 1; k >= 0; k-- {
+		left := new(big.Int).Set(a[k])
+		for j := max(0, k-n+1); j <= min(k, len(q)-1); j++ {
+			left.Sub(left, product.Mul(q[j], b[k-j]))
+		}
+		if k >= n {
+			q[k-n], _ = left.QuoRem(left, b[n], &remainder)
+			left = &remainder
+		}
+		if left.Sign() != 0 || ctx.Err() != nil {
+			return nil
+		}
+	}
+	return q
+}

@@ -1,0 +1,241 @@
+package bilinear
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"github.com/rootbox-dev/rootbox/groebner"
+	"github.com/rootbox-dev/rootbox/internal/f4"
+	"github.com/rootbox-dev/rootbox/internal/krylov"
+	"github.com/rootbox-dev/rootbox/internal/mont"
+	"github.com/rootbox-dev/rootbox/internal/replay"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// A chart computes the matrix of multiplication by a linear form T, modulo any
+// primes, by repeating what F4 did at one. Unless shape.Dimension is 0 and
+// shape.Degree is within MaxDegree, nothing else is set.
+type chart struct {
+	shape    groebner.Shape
+	source   *f4.Source
+	standard []poly.Monomial // descending
+	form     poly.Poly
+
+	// rows has T times each standard monomial, then 1, then the coordinates.
+	rows    [][]summand
+	forms   []f4.Form // with supports that number the standard monomials
+	program *replay.Program
+	layout  *krylov.Layout
+
+	mu   sync.Mutex
+	idle []*bench
+}
+
+// A summand is a monomial's normal form times a coefficient of T.
+type summand struct {
+	term     int // of T; with −1 the coefficient is 1
+	standard bool
+	index    int // of the standard monomial, or of the form
+}
+
+// A bench is the memory that a batch of primes is computed in.
+type bench struct {
+	machine  *replay.Machine
+	matrices []*krylov.Matrix // by worker
+}
+
+// newChart learns the chart of a form at the first of the primes that divides no
+// denominator. The coordinates are the first so many variables.
+func newChart(ctx context.Context, sys poly.System, form poly.Poly, coordinates int, prime func() uint32, opt run.Options) (*chart, error) {
+	c := &chart{source: f4.NewSource(sys), form: form}
+	input, ok := c.source.Reduce(prime(), 0)
+	for !ok {
+		input, ok = c.source.Reduce(prime(), 0)
+	}
+	var failure error
+	_, trace, err := f4.Learn(ctx, input, func(leading []poly.Monomial) []poly.Monomial {
+		c.shape, failure = groebner.ShapeOf(ctx, len(sys.Ring.Vars), leading)
+		if failure != nil || c.shape.Dimension != 0 || c.shape.Degree > MaxDegree {
+			return nil
+		}
+		if c.standard, failure = groebner.Standard(ctx, sys.Ring, leading, opt); failure != nil {
+			return nil
+		}
+		slices.Reverse(c.standard)
+		var border []poly.Monomial
+		c.rows, border = multiples(c.standard, form, coordinates)
+		return border
+	}, f4.Options{Options: opt})
+	if err == nil {
+		err = failure
+	}
+	if err == nil && c.rows != nil {
+		c.arrange(trace)
+	}
+	return c, err
+}
+
+// multiples returns a chart's rows and the other monomials that they refer to.
+func multiples(standard []poly.Monomial, form poly.Poly, coordinates int) (rows [][]summand, border []poly.Monomial) {
+	known := make(map[string]summand, 2*len(standard))
+	for i, m := range standard {
+		known[m.Key()] = summand{standard: true, index: i}
+	}
+	find := func(term int, m poly.Monomial) summand {
+		s, ok := known[m.Key()]
+		if !ok {
+			s.index, border = len(border), append(border, m)
+			known[m.Key()] = s
+		}
+		s.term = term
+		return s
+	}
+	for _, m := range standard {
+		row := make([]summand, len(form))
+		for k, t := range form {
+			row[k] = find(k, m.Mul(t.Mono))
+		}
+		rows = append(rows, row)
+	}
+	one := standard[len(standard)-1]
+	rows = append(rows, []summand{find(-1, one)})
+	for v := range coordinates {
+		m := slices.Clone(one)
+		m[v] = 1
+		rows = append(rows, []summand{find(-1, m)})
+	}
+	return rows, border
+}
+
+// arrange compiles the trace and lays out the matrix.
+func (c *chart) arrange(trace *f4.Trace) {
+	places, at := make([]uint32, len(trace.Monomials)), 0
+	for i, m := range trace.Monomials {
+		for !slices.Equal(c.standard[at], m) {
+			at++
+		}
+		places[i] = uint32(at)
+	}
+	c.forms = slices.Clone(trace.Forms)
+	for i, form := range c.forms {
+		c.forms[i].Support = make([]uint32, len(form.Support))
+		for k, m := range form.Support {
+			c.forms[i].Support[k] = places[m]
+		}
+	}
+	supports := make([][]uint32, len(c.rows))
+	for i, row := range c.rows {
+		for _, s := range row {
+			if s.standard {
+				supports[i] = union(supports[i], []uint32{uint32(s.index)})
+			} else {
+				supports[i] = union(supports[i], c.forms[s.index].Support)
+			}
+		}
+	}
+	c.program, c.layout = replay.Compile(trace), krylov.NewLayout(len(c.standard), supports)
+}
+
+// union merges increasing lists.
+func union(a, b []uint32) []uint32 {
+	if len(a) == 0 {
+		return b
+	}
+	merged := make([]uint32, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		least := min(a[0], b[0])
+		if merged = append(merged, least); a[0] == least {
+			a = a[1:]
+		}
+		if b[0] == least {
+			b = b[1:]
+		}
+	}
+	return append(append(merged, a...), b...)
+}
+
+// work returns about how many multiplications one prime takes.
+func (c *chart) work() float64 {
+	degree := float64(len(c.standard))
+	return c.program.Work() + degree*(1.3*c.layout.Work()+degree*float64(16+4*(len(c.rows)-len(c.standard))))
+}
+
+// bytes returns the memory that a batch takes.
+func (c *chart) bytes() float64 { return c.program.Bytes() + 4*c.layout.Work() }
+
+// A view is the chart modulo one prime.
+type view struct {
+	*krylov.Matrix
+	ring krylov.Ring
+	rng  *rand.Rand
+}
+
+// each calls visit, perhaps at once, for those of a batch of primes at which
+// the trace holds. visit gets a function that fills in the matrix.
+func (c *chart) each(ctx context.Context, primes []uint32, opt run.Options, visit func(lane int, open func() view) error) error {
+	b := c.takeBench(opt.Workers())
+	var inputs [replay.Lanes]*f4.System
+	for lane, p := range primes {
+		inputs[lane], _ = c.source.Reduce(p, 0)
+	}
+	good, err := b.machine.Run(ctx, [replay.Lanes]uint32(primes), inputs)
+	if err != nil {
+		return err
+	}
+	err = opt.For(ctx, len(primes), func(worker, lane int) error {
+		if !good[lane] {
+			return nil
+		}
+		return visit(lane, func() view {
+			if b.matrices[worker] == nil {
+				b.matrices[worker] = c.layout.NewMatrix()
+			}
+			c.fill(b.matrices[worker], b.machine, lane)
+			return view{b.matrices[worker], krylov.Ring{Field: b.machine.Field(lane)}, rand.New(rand.NewPCG(uint64(primes[lane]), opt.Seed))}
+		})
+	})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.idle = append(c.idle, b)
+	return err
+}
+
+func (c *chart) takeBench(workers int) *bench {
+	b := new(bench)
+	c.mu.Lock()
+	if last := len(c.idle) - 1; last >= 0 {
+		b, c.idle = c.idle[last], c.idle[:last]
+	}
+	c.mu.Unlock()
+	if b.machine == nil {
+		b.machine = c.program.NewMachine()
+	}
+	b.matrices = append(b.matrices, make([]*krylov.Matrix, max(0, workers-len(b.matrices)))...)
+	return b
+}
+
+// fill sets a matrix from one lane of a machine.
+func (c *chart) fill(matrix *krylov.Matrix, machine *replay.Machine, lane int) {
+	f := machine.Field(lane)
+	coefs := []mont.Residue{f.One()}
+	for _, t := range c.form {
+		coefs = append(coefs, f.From(f.Plain.ReduceBig(t.Coef.Re().Num())))
+	}
+	matrix.Fill(f, func(row int, dst []mont.Residue) {
+		for _, s := range c.rows[row] {
+			coef := coefs[s.term+1]
+			if s.standard {
+				dst[s.index] = f.Add(dst[s.index], coef)
+				continue
+			}
+			form, packs := &c.forms[s.index], machine.Packs(s.index)
+			if form.Negate {
+				coef = -coef
+			}
+			f.AddLane(dst, form.Support, packs, lane, coef)
+		}
+	})
+}

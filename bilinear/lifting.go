@@ -1,0 +1,180 @@
+package bilinear
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"sync/atomic"
+
+	"github.com/rootbox-dev/rootbox/internal/krylov"
+	"github.com/rootbox-dev/rootbox/internal/lift"
+	"github.com/rootbox-dev/rootbox/internal/replay"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// A target is what a generic form's minimal polynomial looks like. Any form
+// whose own looks the same gives a representation.
+type target struct {
+	degree   int
+	distinct int // roots; 0 for any number, if degree is the algebra's
+	// multiplicities maps an exponent in the minimal polynomial to the one in
+	// the characteristic polynomial, unless they are equal or there is no such map.
+	multiplicities map[int]int
+}
+
+func (t target) admits(degree, distinct int) bool {
+	return degree == t.degree && (t.distinct == 0 || distinct == t.distinct)
+}
+
+// A misfit is the error of a form that misses its target.
+type misfit struct{ degree, distinct int }
+
+func (misfit) Error() string { return "the linear form does not tell the solutions apart" }
+
+// lift returns the part of the representation that comes from the primes, or a
+// misfit. c is the form's chart.
+func (s *solver) lift(ctx context.Context, c *chart, form []int64, adjoin bool, goal target) (*RUR, error) {
+	start := func(ctx context.Context, attempt int) (plan lift.Plan, err error) {
+		if attempt > 0 {
+			if c, err = s.learn(ctx, s.linear(form), adjoin); err != nil {
+				return plan, err
+			}
+		}
+		return lift.Plan{Bytes: c.bytes(), Images: func(ctx context.Context, primes []uint32, opt run.Options) ([]lift.Image, error) {
+			return c.images(ctx, primes, goal, opt)
+		}}, nil
+	}
+	result, err := lift.Run(ctx, lift.Job{
+		Input: s.digest, Name: fmt.Sprint("representation ", form, goal.degree), Work: s.opt.Work,
+		Lanes: replay.Lanes, Primes: lift.Kind{Bits: replay.Bits}, Start: start,
+	}, s.opt.Options)
+	if err != nil {
+		return nil, err
+	}
+	// The work must not depend on the threads, as the number of primes does.
+	c.idle, s.work = nil, c.work()*float64(height(integers(result.Groups[len(result.Groups)-1])))/replay.Bits
+	return assemble(result, form), nil
+}
+
+// images returns the representation modulo a batch of primes. Its shape lists
+// the multiplicities. Its groups are the factors if there are several, the
+// numerators, and the squarefree polynomial.
+func (c *chart) images(ctx context.Context, primes []uint32, goal target, opt run.Options) ([]lift.Image, error) {
+	images := make([]lift.Image, len(primes))
+	var misses atomic.Int32
+	return images, c.each(ctx, primes, opt, func(lane int, open func() view) error {
+		v := open()
+		rep, err := v.Represent(ctx, v.rng)
+		if rep == nil {
+			return err
+		}
+		roots := len(rep.Squarefree) - 1
+		if !goal.admits(rep.Degree, roots) {
+			if misses.Add(1) < lift.Witnesses {
+				return nil
+			}
+			return misfit{rep.Degree, roots}
+		}
+		factors := rep.Factors
+		if goal.multiplicities != nil {
+			factors = regroup(v.ring, factors, goal.multiplicities)
+		} else if rep.Degree < len(c.standard) {
+			if factors, err = v.multiplicities(ctx); err != nil {
+				return err
+			}
+		}
+		im := &images[lane]
+		for _, f := range factors {
+			if im.Shape = binary.AppendUvarint(im.Shape, uint64(f.Exponent)); len(factors) > 1 {
+				im.Groups = append(im.Groups, plain(v.ring, f.Poly, len(f.Poly)))
+			}
+		}
+		for _, numerator := range rep.Numerators {
+			im.Groups = append(im.Groups, plain(v.ring, numerator, roots))
+		}
+		im.Groups = append(im.Groups, plain(v.ring, rep.Squarefree, roots+1))
+		return nil
+	})
+}
+
+// multiplicities returns the factors of the characteristic polynomial.
+func (v view) multiplicities(ctx context.Context) ([]krylov.Factor, error) {
+	characteristic, err := v.Characteristic(ctx)
+	if err != nil {
+		return nil, err
+	}
+	_, factors, err := v.ring.Decompose(ctx, characteristic)
+	return factors, err
+}
+
+// regroup gives factors new exponents, and joins those that share one.
+func regroup(ring krylov.Ring, factors []krylov.Factor, exponents map[int]int) []krylov.Factor {
+	products := map[int]krylov.Poly{}
+	for _, f := range factors {
+		if other, ok := products[exponents[f.Exponent]]; ok {
+			f.Poly = ring.Product(f.Poly, other)
+		}
+		products[exponents[f.Exponent]] = f.Poly
+	}
+	var joined []krylov.Factor
+	for _, exponent := range slices.Sorted(maps.Keys(products)) {
+		joined = append(joined, krylov.Factor{Poly: products[exponent], Exponent: exponent})
+	}
+	return joined
+}
+
+// plain returns n coefficients of p as ordinary residues.
+func plain(ring krylov.Ring, p krylov.Poly, n int) []uint32 {
+	values := make([]uint32, n)
+	for k, c := range p {
+		values[k] = ring.Value(c)
+	}
+	return values
+}
+
+// assemble turns lifted images into integer polynomials.
+func assemble(result *lift.Result, form []int64) *RUR {
+	groups := result.Groups
+	monic := groups[len(groups)-1]
+	r := &RUR{Form: form, Squarefree: integers(monic)}
+	for k, c := range r.Squarefree[1:] {
+		r.Denominator = append(r.Denominator, new(big.Int).Mul(c, big.NewInt(int64(k+1))))
+	}
+	for shape := result.Shape; len(shape) > 0; {
+		multiplicity, n := binary.Uvarint(shape)
+		r.Factors, shape = append(r.Factors, Factor{int(multiplicity), r.Squarefree}), shape[n:]
+	}
+	if len(r.Factors) > 1 {
+		for i := range r.Factors {
+			r.Factors[i].Poly, groups = integers(groups[0]), groups[1:]
+		}
+	}
+	// The numerators were over the derivative of the monic polynomial.
+	for _, group := range groups[:len(form)] {
+		common := new(big.Int).GCD(nil, nil, group.Den, monic.Den)
+		c := Coordinate{integers(group), new(big.Int).Quo(group.Den, common)}
+		if factor := new(big.Int).Quo(monic.Den, common); factor.BitLen() > 1 {
+			for _, x := range c.Numerator {
+				x.Mul(x, factor)
+			}
+		}
+		r.Coordinates = append(r.Coordinates, c)
+	}
+	return r
+}
+
+// integers returns a vector's numerators, without trailing zeros.
+func integers(v lift.Vector) []*big.Int {
+	n := len(v.Num)
+	for n > 0 && v.Num[n-1].Sign() == 0 {
+		n--
+	}
+	coefs := make([]*big.Int, n)
+	for k := range coefs {
+		coefs[k] = &v.Num[k]
+	}
+	return coefs
+}

@@ -1,0 +1,200 @@
+package bilinear
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/groebner"
+	"github.com/rootbox-dev/rootbox/internal/lift"
+	"github.com/rootbox-dev/rootbox/internal/replay"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// MaxDegree is the most solutions, counted with multiplicity, that a system may
+// have. Coefficients that are not real halve it.
+const MaxDegree = 50_000
+
+// maxAttempts is how often a step is tried that only bad luck makes fail.
+const maxAttempts = 12
+
+// Options controls Represent and NewAlgebra.
+type Options struct {
+	run.Options
+	// Prove demands a proved answer, or else a run.ErrUndecided.
+	Prove bool
+	// Work, if set, is a folder that keeps finished primes for a later run.
+	Work string
+}
+
+func (o Options) groebner() groebner.Options {
+	return groebner.Options{Options: o.Options, Prove: o.Prove}
+}
+
+// A solver is one call of Represent.
+type solver struct {
+	opt    Options
+	sys    poly.System // rational, in grevlex
+	digest []byte      // of the caller's system
+	primes *lift.Primes
+	used   int // primes
+	shape  groebner.Shape
+	work   float64 // multiplications that the lifting took
+}
+
+// Represent returns the rational univariate representation of a system of
+// characteristic 0. If the solutions are none or infinitely many, the result
+// only says so. The same system and seed give the same result.
+func Represent(ctx context.Context, sys poly.System, opt Options) (*RUR, error) {
+	if sys.Ring.Char != 0 {
+		return nil, run.Inputf("solving needs characteristic 0, and the system's is %d", sys.Ring.Char)
+	}
+	s := &solver{opt: opt, sys: rational(sys), digest: sys.Digest()}
+	s.primes = lift.NewPrimes(opt.Options, "charts", s.digest, lift.Kind{Bits: replay.Bits})
+	first, err := s.measure(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if s.shape.Dimension != 0 {
+		return &RUR{System: sys, Dimension: s.shape.Dimension, Certainty: s.shape.Certainty}, nil
+	}
+	r, err := s.represent(ctx, first)
+	if err != nil {
+		return nil, err
+	}
+	r.System, r.Gaussian = sys, !sys.IsReal()
+	r.Degree, r.Distinct = s.shape.Degree, len(r.Squarefree)-1
+	if r.Gaussian {
+		r.Degree, r.Distinct = r.Degree/2, r.Distinct/2
+	}
+	if err := s.certify(ctx, r); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// rational returns sys in grevlex. If a coefficient is not real, i becomes one
+// more variable.
+func rational(sys poly.System) poly.System {
+	if sys.IsReal() {
+		return sys.WithOrder(poly.GrevLex)
+	}
+	wide := withVariable(sys)
+	ring := wide.Ring
+	i := ring.Var(len(sys.Ring.Vars))
+	for k, p := range wide.Polys {
+		re, im := p.Parts()
+		wide.Polys[k] = ring.Add(re, ring.Mul(i, im))
+	}
+	wide.Polys = append(wide.Polys, ring.Add(ring.Mul(i, i), ring.Const(poly.Int(1))))
+	return wide
+}
+
+// withVariable returns sys in a grevlex ring that has one more variable, the last.
+func withVariable(sys poly.System) poly.System {
+	wide := poly.System{Ring: &poly.Ring{Vars: append(slices.Clone(sys.Ring.Vars), "")}}
+	for _, p := range sys.Polys {
+		terms := make([]poly.Term, len(p))
+		for k, t := range p {
+			terms[k] = poly.Term{Coef: t.Coef, Mono: append(slices.Clip(t.Mono), 0)}
+		}
+		wide.Polys = append(wide.Polys, wide.Ring.Collect(terms))
+	}
+	return wide
+}
+
+func (s *solver) prime() uint32 {
+	s.used++
+	return s.primes.At(s.used - 1)
+}
+
+// measure sets s.shape. If that is finite, it returns the last variable's chart.
+func (s *solver) measure(ctx context.Context) (*chart, error) {
+	n := len(s.sys.Ring.Vars)
+	first, err := newChart(ctx, s.sys, s.sys.Ring.Var(n-1), n, s.prime, s.opt.Options)
+	if err != nil {
+		return nil, err
+	}
+	if s.shape, err = groebner.Confirm(ctx, s.sys, first.shape.Leading, s.opt.groebner()); err != nil || s.shape.Dimension != 0 {
+		return nil, err
+	}
+	if s.shape.Degree > MaxDegree {
+		return nil, run.Limitf("the quotient algebra has dimension %v, over the exact route's limit of %d", s.shape.ExactDegree, MaxDegree)
+	}
+	if !s.fits(first) {
+		return s.learn(ctx, first.form, false)
+	}
+	return first, nil
+}
+
+// fits reports whether a chart has the system's degree. Then F4 skipped no
+// reduction that matters, and the chart is right wherever its trace holds.
+func (s *solver) fits(c *chart) bool {
+	return c.shape.Dimension == 0 && c.shape.Degree == s.shape.Degree
+}
+
+// learn returns a chart for a form. With adjoin, it makes the form a new last
+// variable. Then the basis holds most of the matrix, but is harder to compute.
+func (s *solver) learn(ctx context.Context, form poly.Poly, adjoin bool) (*chart, error) {
+	sys, n := s.sys, len(s.sys.Ring.Vars)
+	if adjoin {
+		sys = withVariable(poly.System{Ring: sys.Ring, Polys: append([]poly.Poly{form}, sys.Polys...)})
+		form = sys.Ring.Var(n)
+		sys.Polys[0] = sys.Ring.Sub(sys.Polys[0], form)
+	}
+	for range maxAttempts {
+		if c, err := newChart(ctx, sys, form, n, s.prime, s.opt.Options); err != nil || s.fits(c) {
+			return c, err
+		}
+	}
+	return nil, run.Undecidedf("%d primes in a row give a degree other than %d", maxAttempts, s.shape.Degree)
+}
+
+// represent lifts the representation by the last variable if that generates the
+// algebra, as it mostly does, and otherwise by a form that it has to seek.
+func (s *solver) represent(ctx context.Context, first *chart) (*RUR, error) {
+	last := make([]int64, len(s.sys.Ring.Vars))
+	last[len(last)-1] = 1
+	r, err := s.lift(ctx, first, last, false, target{degree: s.shape.Degree})
+	var seen misfit
+	if !errors.As(err, &seen) {
+		return r, err
+	}
+	first.idle = nil
+	search, err := s.survey(ctx, first)
+	if err != nil {
+		return nil, err
+	}
+	if search.target.admits(seen.degree, seen.distinct) {
+		return s.lift(ctx, first, last, false, search.target)
+	}
+	for range maxAttempts {
+		coefs, err := search.next(ctx)
+		if err != nil {
+			return nil, err
+		}
+		adjoin := search.adjoins(s.linear(coefs))
+		c, err := s.learn(ctx, s.linear(coefs), adjoin)
+		if err != nil {
+			return nil, err
+		}
+		if r, err := s.lift(ctx, c, coefs, adjoin, search.target); !errors.As(err, &seen) {
+			return r, err
+		}
+	}
+	return nil, run.Undecidedf("none of %d linear forms tells the solutions apart", maxAttempts)
+}
+
+// linear returns the form with these coefficients.
+func (s *solver) linear(coefs []int64) poly.Poly { return linear(s.sys.Ring, coefs) }
+
+func linear(ring *poly.Ring, coefs []int64) poly.Poly {
+	var terms []poly.Poly
+	for v, c := range coefs {
+		if c != 0 {
+			terms = append(terms, ring.Scale(ring.Var(v), poly.Int(c)))
+		}
+	}
+	return ring.Sum(terms...)
+}

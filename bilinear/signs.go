@@ -1,0 +1,116 @@
+package bilinear
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/ball"
+	"github.com/rootbox-dev/rootbox/internal/substitute"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+const (
+	// unknown is a sign that has not been needed yet.
+	unknown = math.MinInt8
+	// firstBits is the accuracy at which signs are tried first.
+	firstBits = 64
+	// suspectBits is the accuracy past which a value is tested for being zero.
+	suspectBits = 256
+	// maxKnown is how many polynomials' signs are remembered.
+	maxKnown = 1 << 14
+)
+
+// An enclosure is a point's coordinates, to within 2^−bits.
+type enclosure struct {
+	bits        int
+	coordinates []ball.Big
+}
+
+// signs returns the signs of f at the real points, or at least at those that
+// are needed. Balls decide the values that are not zero, and algebra the others.
+func (a *Algebra) signs(ctx context.Context, f poly.Poly, needed func(k int) bool) ([]int8, error) {
+	key := a.RUR.System.Ring.Format(f)
+	signs, ok := a.known[key]
+	if !ok {
+		if len(a.known) == maxKnown {
+			clear(a.known)
+			clear(a.vanishing)
+		}
+		signs = slices.Repeat([]int8{unknown}, a.Real)
+		a.known[key] = signs
+	}
+	var open []int
+	for k := range signs {
+		if needed(k) {
+			open = append(open, k)
+		}
+	}
+	settled := func(k int) bool { return signs[k] != unknown }
+	for bits := firstBits; ; bits *= 2 {
+		if open = slices.DeleteFunc(open, settled); len(open) == 0 {
+			return signs, ctx.Err()
+		}
+		if bits == 2*suspectBits {
+			if err := a.markZeros(ctx, f, signs); err != nil {
+				return nil, err
+			}
+			open = slices.DeleteFunc(open, settled)
+		}
+		program := substitute.NewProgram(len(a.RUR.Form), f)
+		err := a.opt.For(ctx, len(open), func(_, i int) error {
+			e, err := a.enclose(ctx, open[i], bits)
+			if err != nil {
+				return err
+			}
+			a.opt.Report(run.Progress{Phase: "signs", Done: i, Total: len(open)})
+			if sign := e.sign(f, program, bits); sign != 0 {
+				signs[open[i]] = int8(sign)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// enclose returns real point k to at least this accuracy.
+func (a *Algebra) enclose(ctx context.Context, k, bits int) (*enclosure, error) {
+	e := &a.enclosed[k]
+	if e.bits >= bits {
+		return e, nil
+	}
+	points, err := a.points.Enclose(ctx, k, bits)
+	if err != nil {
+		return nil, err
+	}
+	*e = enclosure{bits, make([]ball.Big, len(points))}
+	for i, x := range points {
+		re, _ := x.Parts()
+		e.coordinates[i].SetFloats(re, nil).Rad = ball.MagOf(1).Shift(-bits)
+	}
+	return e, nil
+}
+
+// sign returns the sign of f in the enclosure, or 0 if it cannot tell.
+func (e *enclosure) sign(f poly.Poly, program *substitute.Program, bits int) int {
+	arith, n := ball.Arith{Prec: bits + 32}, len(e.coordinates)
+	products := make([]ball.Big, 1+len(program.Products))
+	products[0].SetInt(1)
+	slot := func(i int) *ball.Big {
+		if i < n {
+			return &e.coordinates[i]
+		}
+		return &products[i-n]
+	}
+	for j, pair := range program.Products {
+		arith.Mul(&products[1+j], slot(pair[0]), slot(pair[1]))
+	}
+	var sum, coef ball.Big
+	for k, t := range f {
+		arith.AddMul(&sum, arith.SetNumber(&coef, t.Coef), slot(program.Terms[0][k]))
+	}
+	return sum.RealSign()
+}

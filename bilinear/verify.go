@@ -1,0 +1,96 @@
+package bilinear
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/krylov"
+	"github.com/rootbox-dev/rootbox/internal/lift"
+	"github.com/rootbox-dev/rootbox/internal/mont"
+	"github.com/rootbox-dev/rootbox/internal/substitute"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// Verify proves, by exact substitution into every equation, that the roots of
+// Squarefree give as many different solutions. It does not prove that there are
+// no others, nor their multiplicities. On success it sets Verified, so it must
+// not run at the same time as other uses of r.
+func (r *RUR) Verify(ctx context.Context, opt run.Options) error {
+	if r.Verified || r.Dimension != 0 {
+		return nil
+	}
+	return r.verify(ctx, r.claim(), opt)
+}
+
+func (r *RUR) verify(ctx context.Context, claim *substitute.Claim, opt run.Options) error {
+	if _, err := r.goodPrime(ctx, r.primes("squarefree", opt), nil); err != nil {
+		return err
+	}
+	var nonzero substitute.NonzeroError
+	switch err := claim.Check(ctx, opt); {
+	case !errors.As(err, &nonzero):
+		r.Verified = err == nil
+		return err
+	case int(nonzero) < len(r.System.Polys):
+		return fmt.Errorf("the representation does not satisfy equation %d", int(nonzero)+1)
+	}
+	return errors.New("the representation's coordinates do not agree with its form")
+}
+
+// claim returns the claim that the equations hold, and that T is the form.
+func (r *RUR) claim() *substitute.Claim {
+	sys := withVariable(rational(r.System))
+	ring, n := sys.Ring, len(r.Form)
+	form := linear(ring, r.Form)
+	if len(form) == 1 && form[0].Coef.IsOne() {
+		// A variable that is T itself needs no denominator, however high its powers.
+		v := slices.Index(r.Form, 1)
+		for _, p := range sys.Polys {
+			for _, t := range p {
+				t.Mono[v], t.Mono[n] = 0, t.Mono[v]
+			}
+		}
+	}
+	return substitute.NewClaim(r.points(r.Squarefree), append(sys.Polys, ring.Sub(form, ring.Var(n))))
+}
+
+// points returns the solutions at the roots of a factor of Squarefree.
+func (r *RUR) points(factor []*big.Int) substitute.Points {
+	points := substitute.Points{Poly: factor, Denominator: r.Denominator}
+	for _, c := range r.Coordinates {
+		points.Numerators, points.Scales = append(points.Numerators, c.Numerator), append(points.Scales, c.Scale)
+	}
+	return points
+}
+
+func (r *RUR) primes(purpose string, opt run.Options) *lift.Primes {
+	return lift.NewPrimes(opt, purpose, r.System.Digest(), lift.Kind{Bits: mont.Bits})
+}
+
+// goodPrime returns the ring of the first prime at which Squarefree keeps its
+// degree and has no multiple root, and that does not divide avoid, which may be nil.
+func (r *RUR) goodPrime(ctx context.Context, primes *lift.Primes, avoid *big.Int) (krylov.Ring, error) {
+	for i := 0; i < maxAttempts && ctx.Err() == nil; i++ {
+		ring := krylov.Ring{Field: mont.New(primes.At(i))}
+		f := reduce(ring, r.Squarefree)
+		if len(f) == len(r.Squarefree) && (avoid == nil || ring.Plain.ReduceBig(avoid) != 0) && len(ring.GCD(f, ring.Derivative(f))) == 1 {
+			return ring, nil
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return krylov.Ring{}, err
+	}
+	return krylov.Ring{}, errors.New("the representation's polynomial has a multiple root")
+}
+
+// reduce returns an integer polynomial modulo a prime.
+func reduce(ring krylov.Ring, p []*big.Int) krylov.Poly {
+	residues := make(krylov.Poly, len(p))
+	for k, c := range p {
+		residues[k] = ring.From(ring.Plain.ReduceBig(c))
+	}
+	return krylov.Trim(residues)
+}

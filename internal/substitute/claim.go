@@ -1,0 +1,109 @@
+package substitute
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+// Points are the points xᵢ = Numerators[i](T) / (Scales[i]·Denominator(T)) at
+// the roots T of Poly, which is primitive, not constant and coprime to
+// Denominator. Polynomials list their coefficients from the constant term up,
+// with no trailing zero.
+type Points struct {
+	Poly, Denominator []*big.Int
+	Numerators        [][]*big.Int
+	Scales            []*big.Int
+}
+
+// A Claim says that some polynomials vanish at all the points.
+type Claim struct {
+	Points
+	program   *Program
+	equations []equation
+	scale     *big.Int // a common multiple of the scales
+	checks    int      // how many primes serve to check the quotients
+	words     int      // in the longest integer
+}
+
+// An equation, times (scale·Denominator)^degree, is the polynomial E.
+type equation struct {
+	coefs    []poly.GaussianInt
+	degree   int     // in the variables other than T
+	points   float64 // how many it is evaluated at: a power of two
+	quotient float64 // how many coefficients Q has
+	primes   float64 // how many it takes, the checks included
+}
+
+// NewClaim returns the claim for polynomials with rational coefficients, whose
+// variables are the coordinates and then T.
+func NewClaim(points Points, polys []poly.Poly) *Claim {
+	n := len(points.Numerators)
+	c := &Claim{Points: points, program: NewProgram(n+1, polys...), scale: big.NewInt(1)}
+	for _, s := range points.Scales {
+		common := new(big.Int).GCD(nil, nil, c.scale, s)
+		c.scale.Mul(c.scale, common.Quo(s, common))
+	}
+	// Sizes are logarithms of bounds on the sum of a polynomial's coefficients.
+	longest, factorSize := len(c.Denominator), c.size(c.Denominator...)+c.size(c.scale)
+	for i, numerator := range c.Numerators {
+		longest = max(longest, len(numerator))
+		factorSize = max(factorSize, c.size(numerator...)+float64(c.scale.BitLen()-c.Scales[i].BitLen()+1))
+	}
+	polySize, roots := c.size(c.Poly...), float64(len(c.Poly)-1)
+	c.checks = int(math.Ceil((polySize + 2) / primeBits))
+	for _, p := range polys {
+		var e equation
+		var inT uint32
+		e.coefs, _ = p.Integers()
+		coefs := make([]*big.Int, len(p))
+		for k, t := range p {
+			coefs[k], e.degree, inT = &e.coefs[k].Re, max(e.degree, t.Mono[:n].Degree()), max(inT, t.Mono[n])
+		}
+		degree := float64(e.degree)*float64(longest-1) + float64(inT)
+		e.points = math.Exp2(math.Ceil(math.Log2(max(degree, roots, float64(longest-1)) + 1)))
+		e.quotient = max(0, degree-roots+1)
+		// By Mignotte's bound, |Q| ≤ 2^deg E·|E|/|F|. The primes that define Q
+		// leave it two bits of room, and with the checks they exceed |E| + |F||Q|.
+		size := c.size(coefs...) + float64(e.degree)*factorSize - (polySize - math.Log2(roots+1) - 1)
+		if e.quotient > 0 {
+			size += degree
+		}
+		e.primes = float64(c.checks) + max(0, math.Ceil((size+2)/primeBits))
+		c.equations = append(c.equations, e)
+	}
+	return c
+}
+
+// size returns the logarithm of a bound on the sum of the integers' magnitudes.
+func (c *Claim) size(integers ...*big.Int) float64 {
+	longest := 0
+	for _, x := range integers {
+		longest = max(longest, x.BitLen())
+	}
+	c.words = max(c.words, longest/bits.UintSize+1)
+	return float64(longest) + math.Log2(float64(max(1, len(integers))))
+}
+
+// extent returns the most points and primes that any equation takes.
+func (c *Claim) extent() (points, primes float64) {
+	for _, e := range c.equations {
+		points, primes = max(points, e.points), max(primes, e.primes)
+	}
+	return points, primes
+}
+
+// Work returns about how many products of words Check takes.
+func (c *Claim) Work() float64 {
+	const modular = 3 // products in a modular one
+	points, primes := c.extent()
+	inputs := float64(len(c.Numerators) + 2)
+	work := primes * (inputs*float64(len(c.Denominator)*c.words) + primes +
+		modular*points*(inputs*(math.Log2(points)/2+2)+float64(len(c.program.Products))))
+	for _, e := range c.equations {
+		work += e.primes * (e.points*(modular*math.Log2(e.points)/2+float64(len(e.coefs))) + (e.quotient+modular)*float64(c.checks))
+	}
+	return work
+}
