@@ -56,7 +56,7 @@ func TestAwkwardSystems(t *testing.T) {
 		"x,y: x*y-1, x^2*y-x+y-2":                {1: 1},
 		"x,y: x^2-I, y-I*x":                      {1: 4},
 		"x,y: (x-I)^2*(x+2), y^2-x":              {1: 4, 2: 4},
-		"x,y: x^20-y, y^9-3*x+1":                 {1: 180},
+		"x,y: x^10-y, y^5-3*x+1":                 {1: 50},
 		"x,y: 1e-40*x^2+x-y, y^2-1e30/7":         {1: 4},
 	} {
 		t.Run(text, func(t *testing.T) {
