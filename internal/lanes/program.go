@@ -162,3 +162,9 @@ func (b *Builder) emit(op uint32, count int, dst, src Slot) {
 }
 
 func offset(s Slot) uint32 { return uint32(s) * slotBytes }
+
+// Times returns c·k.
+func (c Number) Times(k float64) Number {
+	re, im := float64(real(c.Hi)*k), float64(imag(c.Hi)*k)
+	return Number{complex(re, im), complex(math.FMA(real(c.Hi), k, -re)+real(c.Lo)*k, math.FMA(imag(c.Hi), k, -im)+imag(c.Lo)*k)}
+}

@@ -1,0 +1,95 @@
+package rootbox
+
+import (
+	"context"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/groebner"
+	"github.com/rootbox-dev/rootbox/internal/ball"
+	"github.com/rootbox-dev/rootbox/isolate"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// maxSignBits is the accuracy past which a sign is left to the exact route.
+const maxSignBits = 1024
+
+// satisfying counts those of the real roots that meet every condition.
+func (r *trackedRoots) satisfying(ctx context.Context, roots []*isolate.Zero, where []poly.Condition) (int, error) {
+	for _, condition := range where {
+		signs, err := r.signs(ctx, condition.Poly, roots)
+		if err != nil {
+			return 0, err
+		}
+		var kept []*isolate.Zero
+		for k, z := range roots {
+			if condition.Relation.Holds(signs[k]) {
+				kept = append(kept, z)
+			}
+		}
+		roots = kept
+	}
+	return len(roots), nil
+}
+
+// signs returns g's sign at each of these real roots. No accuracy shows that a
+// value is 0. But the roots are simple, so the degree of the system with g added
+// counts those at which g vanishes; when only that many are left without a
+// sign, they are the ones.
+func (r *trackedRoots) signs(ctx context.Context, g poly.Poly, reals []*isolate.Zero) ([]int, error) {
+	f := isolate.NewSystem(poly.System{Ring: r.sys.Ring, Polys: []poly.Poly{g}})
+	signs, open, err := r.boundSigns(ctx, f, reals, 0, 256)
+	if err != nil || open == 0 || len(g) == 0 {
+		return signs, err
+	}
+	with := poly.System{Ring: r.sys.Ring, Polys: append(slices.Clip(r.sys.Polys), g)}
+	shape, err := groebner.Measure(ctx, with, groebner.Options{Options: r.opt.Options, Prove: r.opt.Prove})
+	if err != nil {
+		return nil, err
+	}
+	r.certainty = r.certainty.And(shape.Certainty)
+	all, listed := slices.Clone(reals), map[*isolate.Zero]bool{}
+	for _, z := range reals {
+		listed[z] = true
+	}
+	for _, z := range r.Zeros {
+		if !listed[z] {
+			all = append(all, z)
+		}
+	}
+	if signs, open, err = r.boundSigns(ctx, f, all, shape.Degree, maxSignBits); err != nil {
+		return nil, err
+	}
+	if open != shape.Degree {
+		return nil, run.Undecidedf("a condition is too close to 0 at a root for path tracking to tell its sign")
+	}
+	return signs[:len(reals)], nil
+}
+
+// boundSigns refines roots until f excludes 0 at all but the allowed number, or
+// until maxBits. It returns the signs of f's real part, or else of its imaginary
+// part, and how many of them are still 0.
+func (r *trackedRoots) boundSigns(ctx context.Context, f *isolate.System, roots []*isolate.Zero, allowed, maxBits int) (signs []int, open int, err error) {
+	signs, locate := make([]int, len(roots)), isolate.Locate(r.Evaluator, roots, r.opt.Options)
+	which := make([]int, len(roots))
+	for k := range which {
+		which[k] = k
+	}
+	for bits := 16; len(which) > allowed && bits <= maxBits; bits *= 4 {
+		if _, err := locate(ctx, which, bits); err != nil {
+			return nil, 0, err
+		}
+		if err := r.opt.For(ctx, len(which), func(_, k int) error {
+			var value [1]ball.Big
+			err := f.EncloseBig(ctx, &ball.Arith{Prec: 2*bits + 64}, roots[which[k]].Bigs(), value[:])
+			if signs[which[k]] = value[0].RealSign(); signs[which[k]] == 0 {
+				signs[which[k]] = value[0].ImagSign()
+			}
+			return err
+		}); err != nil {
+			return nil, 0, err
+		}
+		which = slices.DeleteFunc(which, func(k int) bool { return signs[k] != 0 })
+	}
+	return signs, len(which), nil
+}

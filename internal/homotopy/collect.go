@@ -1,0 +1,140 @@
+package homotopy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/ball"
+	"github.com/rootbox-dev/rootbox/internal/lanes"
+	"github.com/rootbox-dev/rootbox/isolate"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// lost stands for the root of a path that led to none.
+const lost = -1
+
+// provers are one worker's. The quick one stops short of inverting a Jacobian
+// beyond doubles, which is wasted on a point that doubles have tracked.
+type provers struct{ quick, full *isolate.Prover }
+
+func (s *search) proversOf(worker int) *provers {
+	p, serial := &s.provers[worker], run.Options{Threads: 1}
+	if p.full == nil {
+		p.quick, p.full = isolate.NewProver(struct{ isolate.Evaluator }{s.f}, serial), isolate.NewProver(s.f, serial)
+	}
+	return p
+}
+
+// follow tracks paths that end on the system, adds the roots that it can prove,
+// and returns each path's root.
+func (s *search) follow(ctx context.Context, h trackable, paths []path, e effort) ([]int, error) {
+	endings, err := h.track(ctx, s.Options.Options, paths, e)
+	if err != nil {
+		return nil, err
+	}
+	s.tracked += len(paths)
+	if s.tamper != nil {
+		s.tamper(endings, e)
+	}
+	// Of two conjugates only one needs a proof, so one half goes first.
+	roots := slices.Repeat([]int{lost}, len(paths))
+	for _, upper := range [...]bool{true, false} {
+		var which []int
+		for k, end := range endings {
+			if end.point != nil && isUpper(end.point) == upper {
+				which = append(which, k)
+			}
+		}
+		if err := s.collect(ctx, endings, which, roots, e); err != nil {
+			return nil, err
+		}
+	}
+	for k, end := range endings {
+		if e.extended && end.settled && roots[k] == lost && !s.closed() {
+			return nil, notClosed("a root is multiple, or too close to another")
+		}
+	}
+	s.Report(run.Progress{Phase: "roots", Done: len(s.roots.Zeros), Total: s.target(), Detail: fmt.Sprintf("%d paths tracked", s.tracked)})
+	return roots, nil
+}
+
+func isUpper(point []lanes.Number) bool {
+	sum := 0.0
+	for _, x := range point {
+		sum = 0.7*sum + imag(x.Hi)
+	}
+	return sum >= 0
+}
+
+// collect proves the listed endings in parallel, and files them in order.
+func (s *search) collect(ctx context.Context, endings []ending, which, roots []int, e effort) error {
+	zeros := make([]*isolate.Zero, len(which))
+	if err := s.For(ctx, len(which), func(worker, k int) (err error) {
+		roots[which[k]], zeros[k], err = s.prove(ctx, s.proversOf(worker), endings[which[k]].point, e)
+		if errors.Is(err, run.ErrUndecided) {
+			return nil
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	for k, z := range zeros {
+		if z == nil {
+			continue
+		}
+		known := len(s.roots.Zeros)
+		index, err := s.roots.Add(ctx, s.proversOf(0).full, z)
+		if err == nil && index == known && s.f.IsReal() && !z.IsReal() {
+			_, err = s.roots.Add(ctx, s.proversOf(0).full, z.Conj())
+		}
+		if err != nil {
+			return err
+		}
+		roots[which[k]] = index
+	}
+	return nil
+}
+
+// prove returns the index of the known root at point, or else a proof.
+func (s *search) prove(ctx context.Context, p *provers, point []lanes.Number, e effort) (int, *isolate.Zero, error) {
+	start, balls := make([]complex128, len(point)), make([]ball.Ball, len(point))
+	for j, x := range point {
+		start[j] = shift(x.Hi, s.sys.shifts[j])
+		balls[j] = ball.Exact(start[j])
+	}
+	if !e.extended && s.sys.modest {
+		if index := s.roots.Near(balls); index >= 0 {
+			return index, nil, nil
+		}
+		z, err := p.quick.Prove(ctx, start, isolate.AnyWidth)
+		return lost, z, err
+	}
+	a, bigs := ball.Arith{Prec: 128}, make([]ball.Big, len(point))
+	var lo ball.Big
+	for j, x := range point {
+		a.Add(&bigs[j], bigs[j].SetComplex(x.Hi), lo.SetComplex(x.Lo)).Shift(s.sys.shifts[j])
+	}
+	z, err := p.full.ProveBig(ctx, bigs, isolate.AnyWidth)
+	return lost, z, err
+}
+
+// scaled returns a known root in the scaled variables.
+func (s *search) scaled(root int) []complex128 {
+	point := make([]complex128, len(s.sys.shifts))
+	var x ball.Big
+	bigs := s.roots.Zeros[root].Bigs()
+	for j := range point {
+		point[j] = x.Set(&bigs[j]).Shift(-s.sys.shifts[j]).Ball().Mid
+	}
+	return point
+}
+
+func heads(point []lanes.Number) []complex128 {
+	his := make([]complex128, len(point))
+	for j, x := range point {
+		his[j] = x.Hi
+	}
+	return his
+}

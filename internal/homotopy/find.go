@@ -1,0 +1,167 @@
+// Package homotopy finds all roots of a square system, if they are simple, by
+// following paths in floating point and proving where they end.
+//
+// Nothing rests on the paths. The list is complete when the number of roots that
+// are proved distinct reaches a bound: the Bézout number, the mixed volume, or a
+// count that the caller supplies. docs/homotopy.md has the argument.
+package homotopy
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/rootbox-dev/rootbox/isolate"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+const (
+	// MaxVariables and maxPaths are the limits on a system and on its roots.
+	MaxVariables, maxPaths = 128, 1 << 24
+	// Batches grow from firstBatch paths, a sample that shows early how they end.
+	firstBatch, maxBatch = 32, 4096
+	// Beyond this many paths for each root, monodromy is cheaper.
+	pathsPerRoot = 4
+)
+
+// Options controls Find.
+type Options struct {
+	run.Options
+	// Count returns the number of roots, with multiplicity. It is called at most
+	// once, when a bound looks out of reach, and its error ends the search.
+	Count func(context.Context) (int, error)
+
+	tamper func([]ending, effort) // lets tests spoil the tracker's results
+}
+
+// A Result lists every root of a system. All are simple.
+type Result struct {
+	Evaluator isolate.Evaluator
+	Zeros     []*isolate.Zero
+	// Proved says that the list is complete whatever Count returned.
+	Proved bool
+}
+
+// A trackable is a family, or what embeds one.
+type trackable interface {
+	track(ctx context.Context, opt run.Options, paths []path, e effort) ([]ending, error)
+}
+
+// A source is a family whose paths lead to every simple root, and whose number
+// bounds the roots.
+type source interface {
+	trackable
+	// size returns the number of paths known, and whether that is all of them.
+	size() (paths int, final bool)
+	// next returns about so many more paths, or none if it cannot.
+	next(ctx context.Context, want int) ([]path, error)
+}
+
+type search struct {
+	Options
+	sys     system
+	f       *isolate.System
+	rng     *rand.Rand
+	provers []provers
+	roots   isolate.ZeroSet
+	count   int // from Count, or 0
+	tracked int // paths so far
+
+	source source
+	paths  []path
+	ends   []int // each path's root
+	tries  []int // how many times each path was tracked again
+}
+
+func notClosed(reason string, args ...any) error {
+	return run.Undecidedf("path tracking cannot account for all roots: "+reason, args...)
+}
+
+// Find returns all roots of sys, which is square, has characteristic 0 and holds
+// no constant equation. It gives up with an ErrUndecided if some root is multiple,
+// is not isolated, or cannot be found. The result is the same on any number of
+// threads.
+func Find(ctx context.Context, sys poly.System, opt Options) (*Result, error) {
+	s := &search{Options: opt, sys: scale(ctx, sys), f: isolate.NewSystem(sys)}
+	s.rng, s.provers = opt.Rand("homotopy", sys.Digest()), make([]provers, opt.Workers())
+	if bezout(s.sys.degrees) <= maxPaths && mayReachBezout(&s.sys) {
+		s.source = newTotalDegree(&s.sys, s.rng)
+	} else {
+		s.source = newPolyhedral(&s.sys, opt.Options, s.rng)
+	}
+	for _, phase := range []func(context.Context) error{s.sweep, s.recover, s.measure, s.circle} {
+		if err := phase(ctx); err != nil {
+			return nil, err
+		}
+		if s.closed() {
+			bound, final := s.source.size()
+			return &Result{s.f, s.roots.Zeros, final && bound == len(s.roots.Zeros)}, nil
+		}
+	}
+	return nil, notClosed("it proved %d simple roots of %d", len(s.roots.Zeros), s.count)
+}
+
+// target returns the number of roots that ends the search, or 0 if none is known.
+func (s *search) target() int {
+	if bound, final := s.source.size(); final && s.count == 0 {
+		return bound
+	}
+	return s.count
+}
+
+func (s *search) closed() bool { return s.target() > 0 && len(s.roots.Zeros) == s.target() }
+
+// measure asks for the count, unless it is known.
+func (s *search) measure(ctx context.Context) (err error) {
+	if s.count > 0 {
+		return nil
+	}
+	if s.count, err = s.Count(ctx); err != nil {
+		return err
+	}
+	return s.afford(s.count)
+}
+
+func (s *search) afford(roots int) error {
+	if roots > maxPaths {
+		return run.Limitf("path tracking takes at most %d roots", maxPaths)
+	}
+	return s.Afford("listing the roots", float64(roots)*float64(300+100*len(s.sys.polys)))
+}
+
+// isWasteful reports whether the source has too many paths for the roots.
+func (s *search) isWasteful() bool {
+	paths, _ := s.source.size()
+	return s.count > 0 && paths > pathsPerRoot*s.count
+}
+
+// sweep follows the source's paths once each. It looks into a batch at once if
+// many of them are lost, since the count may show that the rest is not worth it.
+func (s *search) sweep(ctx context.Context) error {
+	for want := firstBatch; !s.closed() && !s.isWasteful(); want = min(8*want, maxBatch) {
+		paths, err := s.source.next(ctx, want)
+		if err != nil || len(paths) == 0 {
+			return err
+		}
+		ends, err := s.follow(ctx, s.source, paths, hasty)
+		if err != nil {
+			return err
+		}
+		var missing []int
+		for k, root := range ends {
+			if root == lost {
+				missing = append(missing, len(s.paths)+k)
+			}
+		}
+		s.paths, s.ends, s.tries = append(s.paths, paths...), append(s.ends, ends...), append(s.tries, make([]int, len(paths))...)
+		if known, _ := s.source.size(); s.count == 0 && 8*len(missing) > len(paths) {
+			err = s.retry(ctx, missing[:min(len(missing), firstRetry)])
+		} else if s.count == 0 {
+			err = s.afford(known)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

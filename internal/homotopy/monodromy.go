@@ -1,0 +1,100 @@
+package homotopy
+
+import (
+	"context"
+	"math"
+	"math/cmplx"
+
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+// maxBarren is how many loops in a row may find no root before the search ends.
+const maxBarren = 8
+
+// A loop takes the right-hand side of F(x) = λ·c from λ = 0 to 1 and back by
+// another arc, which permutes the roots.
+type loop struct {
+	out, back arc
+	done      int // the roots before this one have been round it
+}
+
+// circle completes the roots by monodromy. Every root goes round a loop before
+// another loop is drawn.
+func (s *search) circle(ctx context.Context) error {
+	n := len(s.sys.polys)
+	h := &family{fixed: s.sys.polys, series: n}
+	for i := range n {
+		h.moving = append(h.moving, []movingTerm{{i, make(poly.Monomial, n)}})
+	}
+	if err := s.seed(ctx, h); err != nil {
+		return err
+	}
+	for barren := 0; barren < maxBarren && !s.closed(); barren++ {
+		e := [...]effort{hasty, hasty, hasty, careful, careful, careful, extended, extended}[barren]
+		l, _ := s.newLoop(float64(barren % 3))
+		before := len(s.roots.Zeros)
+		for l.done < len(s.roots.Zeros) && !s.closed() {
+			if err := s.goRound(ctx, h, l, e); err != nil {
+				return err
+			}
+		}
+		if len(s.roots.Zeros) > before {
+			barren = -1
+		}
+	}
+	return nil
+}
+
+// seed looks for roots along the way back from random points.
+func (s *search) seed(ctx context.Context, h *family) error {
+	for try := 0; try == 0 || try < 4 && len(s.roots.Zeros) == 0; try++ {
+		paths := make([]path, 32)
+		for k := range paths {
+			l, start := s.newLoop(float64(try))
+			paths[k] = path{start, 1, &l.back}
+		}
+		if _, err := s.follow(ctx, h, paths, hasty); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// newLoop returns a loop whose c is F at a random point, and that point. It lies
+// about as far out as a known root, give or take a factor of e^spread.
+func (s *search) newLoop(spread float64) (*loop, []complex128) {
+	point, radius := make([]complex128, len(s.sys.polys)), math.Exp(spread*s.rng.NormFloat64())
+	if known := len(s.roots.Zeros); known > 0 {
+		point = s.scaled(s.rng.IntN(known))
+	}
+	for j, x := range point {
+		point[j] = cmplx.Rect(radius*(cmplx.Abs(x)+0.5), 2*math.Pi*s.rng.Float64())
+	}
+	c := s.sys.values(point)
+	for i := range c {
+		c[i] = -c[i]
+	}
+	// The arcs leave the segment on opposite sides.
+	out, back := cmplx.Rect(1, 1.2+0.8*s.rng.Float64()), cmplx.Rect(1, 1.2+0.8*s.rng.Float64())
+	return &loop{out: arc{1, -1, out - 1, c}, back: arc{0, back, back - 1, c}}, point
+}
+
+// goRound takes the next batch of roots round a loop.
+func (s *search) goRound(ctx context.Context, h *family, l *loop, e effort) error {
+	var paths []path
+	for batch := min(max(32, s.count/16), maxBatch); l.done < len(s.roots.Zeros) && len(paths) < batch; l.done++ {
+		paths = append(paths, path{s.scaled(l.done), 1, &l.out})
+	}
+	endings, err := h.track(ctx, s.Options.Options, paths, e)
+	if err != nil {
+		return err
+	}
+	paths = paths[:0]
+	for _, end := range endings {
+		if end.point != nil {
+			paths = append(paths, path{heads(end.point), 1, &l.back})
+		}
+	}
+	_, err = s.follow(ctx, h, paths, e)
+	return err
+}

@@ -1,0 +1,207 @@
+package homotopy
+
+// The polyhedral source multiplies each coefficient by exp(−z·height·s), for a
+// random height and a fixed complex z. For large s the solutions are those of the
+// binomial systems on the mixed cells. Each path works in its cell's coordinates,
+// in which a term's height is its slack.
+//
+// The number of paths, the mixed volume, bounds the roots only where no equation
+// vanishes for all coefficients. So an equation gets a constant term, which is 0
+// at s = 0, unless it has a term whose variables are 0 at no root.
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/cmplx"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/lanes"
+	"github.com/rootbox-dev/rootbox/internal/mixed"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// The search for cells may take this many pivots, and so many more for each
+// path that it has found.
+const freePivots, pivotsPerPath = 20_000, 400
+
+type polyhedral struct {
+	family
+	opt   run.Options
+	cells *mixed.Subdivision
+	// terms lists the series, equation by equation. An added constant is a pair
+	// of terms that cancel at s = 0, the second of which has no point of its own.
+	terms   [][]term
+	decay   *decay
+	waiting []*mixed.Cell
+	volume  int
+	stuck   bool
+}
+
+func newPolyhedral(sys *system, opt run.Options, rng *rand.Rand) *polyhedral {
+	n, nonzero := len(sys.polys), nonzeroVariables(sys)
+	p := &polyhedral{family: family{fixed: make([][]term, n), moving: make([][]movingTerm, n)}, opt: opt}
+	supports := make([][]poly.Monomial, n)
+	for i, terms := range sys.polys {
+		for _, t := range terms {
+			supports[i] = append(supports[i], t.mono)
+		}
+		if !slices.ContainsFunc(supports[i], func(m poly.Monomial) bool { return within(m, nonzero) }) {
+			c, one := cmplx.Rect(1/float64(len(terms)), 2*math.Pi*rng.Float64()), make(poly.Monomial, n)
+			terms = append(slices.Clip(terms), term{lanes.Number{Hi: c}, one}, term{lanes.Number{Hi: -c}, one})
+			supports[i] = append(supports[i], one)
+		}
+		for _, t := range terms {
+			p.moving[i], p.series = append(p.moving[i], movingTerm{p.series, t.mono}), p.series+1
+		}
+		p.terms = append(p.terms, terms)
+	}
+	var err error
+	p.cells, err = mixed.New(supports, rng)
+	p.decay, p.stuck = newDecay(complex(1, 0.35+0.2*rng.Float64())), err != nil
+	return p
+}
+
+// nonzeroVariables finds variables that are 0 at no root: those that divide all
+// of an equation's terms but one, which is in such variables only.
+func nonzeroVariables(sys *system) []bool {
+	nonzero := make([]bool, len(sys.polys))
+	for changed := true; changed; {
+		changed = false
+		for j := range nonzero {
+			for i := 0; i < len(sys.polys) && !nonzero[j]; i++ {
+				lacks := func(t term) bool { return t.mono[j] == 0 }
+				p := sys.polys[i]
+				if k := slices.IndexFunc(p, lacks); k >= 0 && within(p[k].mono, nonzero) && !slices.ContainsFunc(p[k+1:], lacks) {
+					nonzero[j], changed = true, true
+				}
+			}
+		}
+	}
+	return nonzero
+}
+
+func within(m poly.Monomial, variables []bool) bool {
+	for j, e := range m {
+		if e > 0 && !variables[j] {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *polyhedral) size() (paths int, final bool) { return p.volume, !p.stuck && p.cells.Done() }
+
+func (p *polyhedral) next(ctx context.Context, want int) (paths []path, err error) {
+	for len(paths) < want && p.volume <= maxPaths {
+		if len(p.waiting) > 0 {
+			paths, p.waiting = append(paths, p.pathsOf(p.waiting[0])...), p.waiting[1:]
+			continue
+		}
+		if p.stuck || p.cells.Done() || p.cells.Pivots > freePivots+pivotsPerPath*p.volume {
+			break
+		}
+		p.waiting, err = p.cells.Next(ctx, p.opt)
+		if p.stuck = errors.Is(err, mixed.ErrRange); err != nil && !p.stuck {
+			return nil, err
+		}
+		for _, cell := range p.waiting {
+			p.volume = min(p.volume+int(cell.Volume), maxPaths+1)
+		}
+	}
+	return paths, nil
+}
+
+// pathsOf starts a cell's paths at a time when its other terms are negligible.
+func (p *polyhedral) pathsOf(cell *mixed.Cell) (paths []path) {
+	course := &descent{p, cell.Slacks()}
+	ratios := make([]complex128, len(p.terms))
+	for i, terms := range p.terms {
+		if slacks := course.slacks[i]; len(slacks) < len(terms) {
+			course.slacks[i] = append(slacks, slacks[len(slacks)-1]+1)
+		}
+		a, b := cell.Edge(i)
+		ratios[i] = cmplx.Log(-terms[a].coef.Hi / terms[b].coef.Hi)
+	}
+	logs, length := cell.Logarithms(ratios), 1.0
+	logSize := func(t term) float64 {
+		size := math.Log(norm(t.coef.Hi)) / 2
+		for j, e := range t.mono {
+			size += float64(e) * real(logs[0][j])
+		}
+		return size
+	}
+	for i, terms := range p.terms {
+		a, _ := cell.Edge(i)
+		negligible := logSize(terms[a]) - 7
+		for k, slack := range course.slacks[i] {
+			if slack > 0 {
+				length = max(length, (logSize(terms[k])-negligible)/slack)
+			}
+		}
+	}
+	for _, x := range logs {
+		for j := range x {
+			x[j] = cmplx.Exp(x[j])
+		}
+		paths = append(paths, path{x, length, course})
+	}
+	return paths
+}
+
+// A descent is the course of a cell's paths.
+type descent struct {
+	*polyhedral
+	slacks [][]float64
+}
+
+func (d *descent) expand(m *lanes.Machine, slots []lanes.Slot, lane int, s, unit float64) {
+	var rates [order + 1]complex128 // (z·unit)ᵏ/k!
+	rates[0] = 1
+	for k := 1; k <= order; k++ {
+		rates[k] = rates[k-1] * d.decay.z * complex(unit/float64(k), 0)
+	}
+	for i, terms := range d.terms {
+		for t, slack := range d.slacks[i] {
+			c := d.decay.times(terms[t].coef, slack*s)
+			m.SetNumber(slots[0], lane, c)
+			re, im := real(c.Hi), imag(c.Hi)
+			for k := 1; k <= order; k++ {
+				re, im = re*slack, im*slack
+				m.Set(slots[k], lane, complex(re, im)*rates[k])
+			}
+			slots = slots[order+1:]
+		}
+	}
+}
+
+// A decay computes exp(−z·u) for u ≥ 0, from two tables and a polynomial.
+type decay struct {
+	z            complex128
+	coarse, fine [256]complex128 // at whole numbers, and at 256ths
+}
+
+func newDecay(z complex128) *decay {
+	d := &decay{z: z}
+	for k := range d.fine {
+		d.coarse[k], d.fine[k] = cmplx.Exp(-z*complex(float64(k), 0)), cmplx.Exp(-z*complex(float64(k)/256, 0))
+	}
+	return d
+}
+
+// times returns c·exp(−z·u) to 11 digits, and its difference from c to 8.
+func (d *decay) times(c lanes.Number, u float64) lanes.Number {
+	if !(u < 256) {
+		return lanes.Number{}
+	}
+	k := int(u * 256)
+	rest := float64(k)/256 - u
+	w := complex(real(d.z)*rest, imag(d.z)*rest)
+	change := c.Hi * (w + w*w*complex(0.5+real(w)*(1.0/6), imag(w)*(1.0/6)))
+	if k == 0 {
+		return twoSum(c.Hi, change+c.Lo)
+	}
+	return lanes.Number{Hi: (c.Hi + change) * d.coarse[uint8(k>>8)] * d.fine[uint8(k)]}
+}
