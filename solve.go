@@ -1,19 +1,89 @@
 package rootbox
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/rootbox-dev/rootbox/bilinear"
+	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
-// Solve returns a proved box round each real root of sys, or under Complex
-// round each root. A positive dimension is an answer, with no roots.
+// maxWidthBits bounds how narrow a box may be asked for: about 10⁻¹⁰⁰⁰⁰⁰.
+const maxWidthBits = 332_194
+
+// Solve returns a proved box round each real root of sys, or under Complex round
+// each root, with its multiplicity. The coefficients are rational or Gaussian
+// rational. No solutions, and a positive dimension, are answers with no roots.
 func Solve(ctx context.Context, sys poly.System, opt SolveOptions) (*Solution, error) {
-	return nil, run.Undecidedf("no route is available")
+	j := &job{SolveOptions: opt, sys: sys, wantRoots: true}
+	answer, err := j.run(ctx)
+	if err == nil && answer.Roots == nil {
+		answer.Roots = []isolate.Root{}
+	}
+	return answer, err
 }
 
-// Count counts the roots of sys, and the real roots that meet all conditions.
+// Count is Solve without the boxes. If there are conditions, it also counts the
+// real roots that meet them all, exactly even where one vanishes at a root.
 func Count(ctx context.Context, sys poly.System, where []poly.Condition, opt SolveOptions) (*Solution, error) {
-	return nil, run.Undecidedf("no route is available")
+	opt.Complex = false
+	return (&job{SolveOptions: opt, sys: sys, where: where}).run(ctx)
+}
+
+// A job is one call of Solve or Count.
+type job struct {
+	SolveOptions
+	sys       poly.System
+	where     []poly.Condition
+	wantRoots bool
+}
+
+func (j *job) run(ctx context.Context) (*Solution, error) {
+	if err := j.check(); err != nil {
+		return nil, err
+	}
+	switch j.Route = cmp.Or(j.Route, RouteAuto); j.Route {
+	case RouteAuto:
+		return j.auto(ctx)
+	case RouteExact, RouteSignature:
+		return j.algebraic(ctx)
+	}
+	return nil, run.Inputf("the route %q is not one of auto, exact, signature and homotopy", j.Route)
+}
+
+func (j *job) check() error {
+	switch {
+	case j.sys.Ring == nil || len(j.sys.Ring.Vars) == 0:
+		return run.Inputf("the system has no variables")
+	case j.sys.Ring.Char != 0:
+		return run.Inputf("solving and counting need characteristic 0, not %d", j.sys.Ring.Char)
+	case j.Width != nil && j.Width.Sign() <= 0:
+		return run.Inputf("the width must be positive")
+	case j.Width != nil && j.Width.Denom().BitLen()-j.Width.Num().BitLen() > maxWidthBits:
+		return run.Limitf("the width is below the limit of 1e-100000")
+	}
+	for _, c := range j.where {
+		if !c.Poly.IsReal() {
+			return run.Inputf("a condition must have real coefficients")
+		}
+		if len(c.Poly) > 0 && len(c.Poly[0].Mono) != len(j.sys.Ring.Vars) {
+			return run.Inputf("a condition must have the system's variables")
+		}
+	}
+	return nil
+}
+
+func (j *job) auto(ctx context.Context) (*Solution, error) {
+	j.Route = RouteExact
+	return j.algebraic(ctx)
+}
+
+func (j *job) algebraOptions() bilinear.Options {
+	return bilinear.Options{Options: j.Options, Prove: j.Prove, Work: j.Work}
+}
+
+func (j *job) boxOptions() isolate.Options {
+	return isolate.Options{Options: j.Options, Complex: j.Complex, Width: j.Width}
 }

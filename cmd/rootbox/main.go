@@ -66,6 +66,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.groebnerCommand(),
 
 		// solve
+		a.solveCommand(), a.countCommand(),
 
 		// net
 

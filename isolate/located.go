@@ -1,0 +1,147 @@
+package isolate
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// Located is a list of distinct roots that can be enclosed to any accuracy.
+type Located struct {
+	// Multiplicities has one entry for each root listed.
+	Multiplicities []int
+	// Real is the number of real roots, all of which are listed.
+	Real   int
+	Locate Locator
+}
+
+// Boxes returns disjoint boxes round the roots, as [Settle] does.
+func (l Located) Boxes(ctx context.Context, opt Options) ([]Root, error) {
+	return Settle(ctx, l.Multiplicities, l.Locate, opt)
+}
+
+func (l Located) all(ctx context.Context, bits int) ([]Estimate, error) {
+	which := make([]int, len(l.Multiplicities))
+	for i := range which {
+		which[i] = i
+	}
+	return l.Locate(ctx, which, bits)
+}
+
+// SeparateReal tells the real roots of a system over Q(i) from the others,
+// which no enclosure can do. l lists all its roots. If some lie near real space,
+// findReal is asked for the real solutions of the system's real and imaginary
+// parts. The result lists the other roots only under Complex.
+func (l Located) SeparateReal(ctx context.Context, findReal func() (Located, error), opt Options) (Located, error) {
+	estimates, err := l.all(ctx, opt.Bits())
+	if err != nil {
+		return Located{}, err
+	}
+	var reals Located
+	if slices.ContainsFunc(estimates, func(e Estimate) bool { return e.near(Estimate{Re: e.Re}, opt.Bits()) }) {
+		if reals, err = findReal(); err != nil {
+			return Located{}, err
+		}
+	}
+	twins, err := l.match(ctx, reals, opt.Bits())
+	if err != nil {
+		return Located{}, err
+	}
+	// The real roots come first, in the order of reals.
+	order := twins
+	for i := range l.Multiplicities {
+		if opt.Complex && !slices.Contains(twins, i) {
+			order = append(order, i)
+		}
+	}
+	result := Located{Real: len(twins)}
+	for _, i := range order {
+		result.Multiplicities = append(result.Multiplicities, l.Multiplicities[i])
+	}
+	result.Locate = func(ctx context.Context, which []int, bits int) ([]Estimate, error) {
+		estimates := make([]Estimate, len(which))
+		for _, isReal := range [...]bool{true, false} {
+			var places, asked []int
+			source := l
+			for n, i := range which {
+				switch {
+				case isReal && i < len(twins):
+					source, places, asked = reals, append(places, n), append(asked, i)
+				case !isReal && i >= len(twins):
+					places, asked = append(places, n), append(asked, order[i])
+				}
+			}
+			found, err := source.Locate(ctx, asked, bits)
+			if err != nil {
+				return nil, err
+			}
+			for k, n := range places {
+				estimates[n] = found[k]
+			}
+		}
+		return estimates, nil
+	}
+	return result, nil
+}
+
+// match returns the index in l of each of some of its roots.
+func (l Located) match(ctx context.Context, some Located, bits int) ([]int, error) {
+	twins := make([]int, len(some.Multiplicities))
+	for unsure := len(twins) > 0; unsure; bits *= 2 {
+		mine, err := l.all(ctx, bits)
+		if err != nil {
+			return nil, err
+		}
+		theirs, err := some.all(ctx, bits)
+		if err != nil {
+			return nil, err
+		}
+		unsure = false
+		for j, e := range theirs {
+			isNear := func(other Estimate) bool { return e.near(other, bits) }
+			if twins[j] = slices.IndexFunc(mine, isNear); twins[j] < 0 {
+				return nil, errDisagree
+			}
+			unsure = unsure || slices.ContainsFunc(mine[twins[j]+1:], isNear)
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return twins, nil
+}
+
+var errDisagree = run.Undecidedf("two checks disagree about the roots, as only unlucky primes can cause: try another seed")
+
+// near reports whether e and f, each within 2^−bits of a root, may be of the same root.
+func (e Estimate) near(f Estimate, bits int) bool {
+	var gap, zero big.Float
+	isClose := func(xs, ys []*big.Float, i int) bool {
+		x, y := &zero, &zero
+		if xs != nil {
+			x = xs[i]
+		}
+		if ys != nil {
+			y = ys[i]
+		}
+		gap.SetPrec(32).Sub(x, y)
+		return gap.Sign() == 0 || gap.MantExp(nil) <= 2-bits
+	}
+	for i := range e.Re {
+		if !isClose(e.Re, f.Re, i) || !isClose(e.Im, f.Im, i) {
+			return false
+		}
+	}
+	return true
+}
+
+// conj returns the estimate of the conjugate root.
+func (e Estimate) conj() Estimate {
+	c := Estimate{Re: e.Re}
+	for _, y := range e.Im {
+		c.Im = append(c.Im, new(big.Float).Neg(y))
+	}
+	return c
+}

@@ -1,0 +1,279 @@
+package isolate
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"math/cmplx"
+	"slices"
+	"sync/atomic"
+
+	"github.com/rootbox-dev/rootbox/bilinear"
+	"github.com/rootbox-dev/rootbox/internal/ball"
+	"github.com/rootbox-dev/rootbox/internal/uniroot"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// FromRUR locates the solutions that a zero-dimensional representation
+// describes: the real ones, or all under Complex. Over Q(i) it lists all, and
+// leaves the real ones to [Located.SeparateReal].
+//
+// What its locator returns is proved, even if the representation is only
+// probable. A simple root of a square system is proved by interval Newton on
+// that system. For any other, the representation is first verified exactly.
+func FromRUR(ctx context.Context, rur *bilinear.RUR, opt Options) (Located, error) {
+	var (
+		numerators, factors [][]*big.Int
+		scales              []*big.Int
+	)
+	for _, c := range rur.Coordinates {
+		numerators, scales = append(numerators, c.Numerator), append(scales, c.Scale)
+	}
+	for _, f := range rur.Factors {
+		factors = append(factors, f.Poly)
+	}
+	points, err := uniroot.NewPoints(ctx, rur.Squarefree, numerators, scales, opt.Options)
+	if err != nil {
+		return Located{}, err
+	}
+	listed := points.Real
+	if opt.Complex || rur.Gaussian {
+		listed = points.Len()
+	}
+	owners, err := points.Factor(ctx, factors, listed, opt.Options)
+	if err != nil {
+		return Located{}, err
+	}
+	u := &univariate{Options: opt.Options, rur: rur, points: points, newton: newNewton(rur.System, opt.Options),
+		states: make([]pointState, listed), verified: rur.Verified}
+	located := Located{Real: points.Real, Locate: u.locate}
+	for k, owner := range owners {
+		u.states[k].byNewton = u.newton != nil && rur.Factors[owner].Multiplicity == 1
+		located.Multiplicities = append(located.Multiplicities, rur.Factors[owner].Multiplicity)
+	}
+	if !rur.Gaussian {
+		located.Multiplicities = append(located.Multiplicities, located.Multiplicities[points.Real:]...)
+	}
+	return located, nil
+}
+
+// A newton proves the simple roots of a square system, on several threads.
+type newton struct {
+	system  *System
+	provers []*Prover // by worker
+}
+
+// newNewton returns nil unless sys has as many nonzero equations as variables.
+func newNewton(sys poly.System, opt run.Options) *newton {
+	sys.Polys = slices.DeleteFunc(slices.Clone(sys.Polys), func(p poly.Poly) bool { return len(p) == 0 })
+	if len(sys.Polys) != len(sys.Ring.Vars) {
+		return nil
+	}
+	return &newton{NewSystem(sys), make([]*Prover, opt.Workers())}
+}
+
+func (n *newton) prover(worker int) *Prover {
+	if n.provers[worker] == nil {
+		n.provers[worker] = NewProver(n.system, run.Options{Threads: 1})
+	}
+	return n.provers[worker]
+}
+
+// prove is ProveBig, but works in doubles if they hold all that start knows.
+func (n *newton) prove(ctx context.Context, worker int, start []ball.Big, rough bool, bits int) (*Zero, error) {
+	point := make([]complex128, len(start))
+	for i := range start {
+		point[i] = start[i].Ball().Mid
+		rough = rough && !cmplx.IsInf(point[i]) && !cmplx.IsNaN(point[i])
+	}
+	if rough {
+		return n.prover(worker).Prove(ctx, point, bits)
+	}
+	return n.prover(worker).ProveBig(ctx, start, bits)
+}
+
+// A univariate locates the solutions of an RUR. Root k is point k; the roots
+// after the points are the conjugates of the points that are not real.
+type univariate struct {
+	run.Options
+	rur      *bilinear.RUR
+	points   *uniroot.Points
+	newton   *newton
+	states   []pointState
+	verified bool
+}
+
+// A pointState is what is known of one point.
+type pointState struct {
+	byNewton bool // interval Newton applies, and has not failed
+	zero     *Zero
+	estimate Estimate
+	bits     int // the accuracy of estimate
+}
+
+func (u *univariate) locate(ctx context.Context, which []int, bits int) ([]Estimate, error) {
+	pointOf := func(root int) int {
+		if root >= len(u.states) {
+			return root - len(u.states) + u.points.Real
+		}
+		return root
+	}
+	stale := make([]int, len(which))
+	for n, root := range which {
+		stale[n] = pointOf(root)
+	}
+	slices.Sort(stale)
+	if err := u.update(ctx, slices.Compact(stale), bits); err != nil {
+		return nil, err
+	}
+	estimates := make([]Estimate, len(which))
+	for n, root := range which {
+		if estimates[n] = u.states[pointOf(root)].estimate; root >= len(u.states) {
+			estimates[n] = estimates[n].conj()
+		}
+	}
+	return estimates, nil
+}
+
+// update brings the estimates of some points to an accuracy.
+func (u *univariate) update(ctx context.Context, stale []int, bits int) error {
+	var done atomic.Int64
+	total := len(stale)
+	each := func(step func(worker, k int) error) error {
+		stale = slices.DeleteFunc(stale, func(k int) bool { return u.states[k].bits >= bits })
+		return u.For(ctx, len(stale), func(worker, n int) error {
+			err := step(worker, stale[n])
+			if u.states[stale[n]].bits >= bits {
+				u.Report(run.Progress{Phase: "boxes", Done: int(done.Add(1)), Total: total})
+			}
+			return err
+		})
+	}
+	if err := each(func(worker, k int) error { return u.byNewton(ctx, worker, k, bits) }); err != nil {
+		return err
+	}
+	if !u.verified && slices.ContainsFunc(stale, func(k int) bool { return u.states[k].bits < bits }) {
+		if err := u.rur.Verify(ctx, u.Options); err != nil {
+			return err
+		}
+		u.verified = true
+	}
+	return each(func(_, k int) error { return u.byEnclosure(ctx, k, bits) })
+}
+
+// byEnclosure estimates point k from the verified representation.
+func (u *univariate) byEnclosure(ctx context.Context, k, bits int) error {
+	coordinates, err := u.points.Enclose(ctx, k, bits)
+	if err != nil {
+		return err
+	}
+	u.states[k].estimate, _ = u.solution(k, coordinates)
+	u.states[k].bits = bits
+	return nil
+}
+
+// solution turns point k's coordinates into those of the system's solution, and
+// reports whether that took conjugating them.
+func (u *univariate) solution(k int, coordinates []uniroot.Point) (e Estimate, conjugated bool) {
+	for _, x := range coordinates {
+		re, im := x.Parts()
+		if e.Re = append(e.Re, re); k >= u.points.Real {
+			e.Im = append(e.Im, im)
+		}
+	}
+	if n := len(u.rur.System.Ring.Vars); u.rur.Gaussian && e.Im != nil {
+		conjugated = e.Im[n].Sign() < 0
+		if e = (Estimate{e.Re[:n], e.Im[:n]}); conjugated {
+			e = e.conj()
+		}
+	}
+	return e, conjugated
+}
+
+// byNewton estimates point k by interval Newton if it can, and else changes nothing.
+func (u *univariate) byNewton(ctx context.Context, worker, k, bits int) (err error) {
+	s := &u.states[k]
+	if !s.byNewton {
+		return nil
+	}
+	if s.zero != nil {
+		err = u.newton.prover(worker).Refine(ctx, s.zero, bits)
+	}
+	for startBits := roughBits; s.zero == nil && startBits <= maxProofBits; startBits *= 4 {
+		if s.zero, err = u.prove(ctx, worker, k, startBits, bits); !errors.Is(err, run.ErrUndecided) {
+			break
+		}
+	}
+	switch {
+	case err == nil:
+		s.estimate, s.bits = s.zero.Estimate(), bits
+	case errors.Is(err, run.ErrUndecided):
+		s.byNewton, err = false, nil
+	}
+	return err
+}
+
+// roughBits is an accuracy that isolation reaches with no refinement.
+const roughBits = 16
+
+// prove runs interval Newton from an approximation to point k. The root that it
+// finds must have its value of T in that point's disc, so no two points share one.
+func (u *univariate) prove(ctx context.Context, worker, k, startBits, bits int) (*Zero, error) {
+	coordinates, err := u.points.Approximate(ctx, k, startBits)
+	if err != nil {
+		return nil, err
+	}
+	e, conjugated := u.solution(k, coordinates)
+	centre, discBits := u.points.Disc(k)
+	const formBits = 96 // more than the form's coefficients add up to
+	zero, err := u.newton.prove(ctx, worker, e.balls(), startBits == roughBits, bits)
+	if err != nil {
+		return nil, err
+	}
+	var t ball.Big
+	if t.SetFloats(centre.Parts()); conjugated {
+		t.Conj(&t)
+	}
+	if !u.formNear(zero, &t, discBits) {
+		if err := u.newton.prover(worker).Refine(ctx, zero, discBits+formBits); err != nil {
+			return nil, err
+		}
+	}
+	if zero.IsReal() != (k < u.points.Real) || !u.formNear(zero, &t, discBits) {
+		return nil, errDisagree
+	}
+	return zero, nil
+}
+
+// formNear reports whether the separating form at z is proved within 2^−bits of t.
+func (u *univariate) formNear(z *Zero, t *ball.Big, bits int) bool {
+	coordinates := z.Bigs()
+	if u.rur.Gaussian {
+		coordinates = append(slices.Clip(coordinates), *new(ball.Big).SetComplex(1i))
+	}
+	size := t.Size()
+	for i := range coordinates {
+		size = size.Max(coordinates[i].Size())
+	}
+	a := ball.Arith{Prec: max(0, size.Log2()+bits) + 128}
+	var gap, coefficient ball.Big
+	gap.Neg(t)
+	for i, c := range u.rur.Form {
+		a.AddMul(&gap, coefficient.SetInt(c), &coordinates[i])
+	}
+	return gap.Upper().Less(ball.Pow2(-bits))
+}
+
+// balls returns the estimate's coordinates as exact balls.
+func (e Estimate) balls() []ball.Big {
+	balls := make([]ball.Big, len(e.Re))
+	for i, re := range e.Re {
+		if e.Im == nil {
+			balls[i].SetFloats(re, nil)
+		} else {
+			balls[i].SetFloats(re, e.Im[i])
+		}
+	}
+	return balls
+}
