@@ -19,7 +19,6 @@ import (
 // rewriting a status file, by which they know when to stop.
 
 const (
-	pollInterval = 20 * time.Millisecond
 	beatInterval = 5 * time.Second
 	statusFile   = "status"
 )
@@ -30,6 +29,12 @@ var patience = 2 * time.Minute
 
 // started is about when the process began.
 var started = time.Now()
+
+// nextPoll says when to look at the folder again. Waiting costs a long run half
+// a percent of its time, and spares a shared file system.
+func nextPoll() <-chan time.Time {
+	return time.After(min(max(time.Since(started)/200, 20*time.Millisecond), beatInterval))
+}
 
 // A task is one of the processes that srun started together.
 type task struct {
@@ -117,7 +122,7 @@ func (d *driver) awaitLeader(ctx context.Context) error {
 	// Task 0 may be slower than this one to get here, in proportion to the way.
 	deadline := time.Now().Add(patience + time.Since(started))
 	var last string
-	for poll, first := time.Tick(5*pollInterval), true; ; first = false {
+	for first := true; ; first = false {
 		status, _ := os.ReadFile(filepath.Join(d.folder.path, statusFile)) // It may not be there yet.
 		switch {
 		case string(status) == d.task.over():
@@ -129,7 +134,7 @@ func (d *driver) awaitLeader(ctx context.Context) error {
 		}
 		last = string(status)
 		select {
-		case <-poll:
+		case <-nextPoll():
 		case <-ctx.Done():
 			return ctx.Err()
 		}

@@ -43,23 +43,30 @@ type driver struct {
 // If job.Work is set and this is one task of several that srun started, the
 // tasks share the batches. Task 0 returns the result and the others ErrHelped.
 func Run(ctx context.Context, job Job, opt run.Options) (*Result, error) {
-	d := &driver{job: job, opt: opt, task: alone, taken: map[int]bool{},
+	if job.Work == "" {
+		return alone.run(ctx, job, opt)
+	}
+	t, err := slurmTask()
+	if err != nil {
+		return nil, err
+	}
+	return t.run(ctx, job, opt)
+}
+
+func (t task) run(ctx context.Context, job Job, opt run.Options) (_ *Result, err error) {
+	d := &driver{job: job, opt: opt, task: t, next: t.rank, taken: map[int]bool{},
 		primes: NewPrimes(opt, job.Name, job.Input, job.Primes)}
 	if job.Work == "" {
 		return d.lead(ctx)
 	}
-	var err error
-	if d.task, err = slurmTask(); err != nil {
-		return nil, err
-	}
 	if d.folder, err = openFolder(job, opt.Seed); err != nil {
 		return nil, err
 	}
-	if d.next = d.task.rank; d.task.rank > 0 {
+	if t.rank > 0 {
 		return nil, d.help(ctx)
 	}
 	d.folder.sweep()
-	if d.task.count > 1 {
+	if t.count > 1 {
 		defer d.announce(ctx)()
 	}
 	return d.lead(ctx)
@@ -87,15 +94,15 @@ func (d *driver) watchedRound(ctx context.Context) (fresh []batch, result *Resul
 	if err != nil {
 		return nil, nil, err
 	}
-	var poll <-chan time.Time
-	if d.task.count > 1 {
-		poll = time.Tick(pollInterval)
-	}
 	inner, cancel := context.WithCancel(ctx)
 	defer cancel()
 	done, before := make(chan error), d.images
 	go func() { done <- d.compute(inner, round, before) }()
 	for {
+		var poll <-chan time.Time
+		if d.task.count > 1 {
+			poll = nextPoll()
+		}
 		select {
 		case err := <-done:
 			return round, nil, err

@@ -103,7 +103,7 @@ func (f *folder) loadNew(ctx context.Context, taken map[int]bool, opt run.Option
 	for _, entry := range entries {
 		number, isBatch := strings.CutSuffix(entry.Name(), batchSuffix)
 		index, err := strconv.Atoi(number)
-		if !isBatch || err != nil || taken[index] {
+		if !isBatch || err != nil || taken[index] || !entry.Type().IsRegular() {
 			continue
 		}
 		if info, err := entry.Info(); err == nil && !info.ModTime().Equal(f.damaged[index]) {
