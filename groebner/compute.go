@@ -111,12 +111,12 @@ func (b *Basis) measure(ctx context.Context, sys poly.System, opt Options) error
 
 func (p problem) solveModular(ctx context.Context, opt Options) (*Basis, error) {
 	engine := f4.Options{Options: opt.Options, Exact: opt.Prove, LeadingOnly: opt.LeadingOnly}
-	terms, proved, err := newRoute(p).basis(ctx, p.sys.Ring.Char, 0, engine)
+	terms, err := newRoute(p).basis(ctx, p.sys.Ring.Char, 0, engine)
 	if err != nil {
 		return nil, err
 	}
 	certainty := run.Probable
-	if proved {
+	if terms.Proved {
 		certainty = run.Proved
 	}
 	return newBasis(p.ring(), terms, nil, certainty), nil
@@ -170,7 +170,7 @@ func (p problem) restrictTerms(whole *f4.System) *f4.System {
 	if p.drop == 0 {
 		return whole
 	}
-	out, first := &f4.System{Ring: p.ring()}, 0
+	out, first := &f4.System{Ring: p.ring(), Proved: whole.Proved}, 0
 	out.Ring.Char = whole.Ring.Char
 	for k, m := range whole.Monomials {
 		if !p.keeps(m) {

@@ -159,7 +159,7 @@ func (c *orderChange) clearRows(rows [][]modp.Signed, from int) {
 }
 
 func (c *orderChange) result() *f4.System {
-	out := &f4.System{Ring: c.ring, Monomials: slices.Concat(c.standard, c.leads)}
+	out := &f4.System{Ring: c.ring, Proved: c.basis.Proved, Monomials: slices.Concat(c.standard, c.leads)}
 	number := sortTable(out)
 	numbers := make([]uint32, len(c.standard))
 	for k, m := range c.standard {

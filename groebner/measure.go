@@ -135,7 +135,7 @@ func (r *route) vote(ctx context.Context, votes [][]poly.Monomial, opt run.Optio
 // leadingAt returns the leading monomials modulo p, sorted as in a Shape. If p
 // divides a denominator, it takes another prime.
 func (r *route) leadingAt(ctx context.Context, p uint32, opt run.Options) ([]poly.Monomial, error) {
-	terms, _, err := r.basis(ctx, p, r.imaginaryUnit(p), f4.Options{Options: opt, LeadingOnly: true})
+	terms, err := r.basis(ctx, p, r.imaginaryUnit(p), f4.Options{Options: opt, LeadingOnly: true})
 	if errors.Is(err, errDenominator) {
 		return r.leadingAt(ctx, lift.NewPrimes(opt, "a substitute", big.NewInt(int64(p)).Bytes(), r.kind).At(0), opt)
 	}

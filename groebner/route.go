@@ -62,17 +62,17 @@ func (r *route) imaginaryUnit(p uint32) (i uint32) {
 	return i
 }
 
-// basis returns the answer modulo p, with i for the imaginary unit, and whether
-// it is free of chance.
-func (r *route) basis(ctx context.Context, p, i uint32, opt f4.Options) (terms *f4.System, proved bool, err error) {
+// basis returns the answer modulo p, with i for the imaginary unit.
+func (r *route) basis(ctx context.Context, p, i uint32, opt f4.Options) (*f4.System, error) {
 	if r.method == unchosen {
 		brief := opt
 		brief.MaxWork = newBudget(directAttempt, opt.Options).limit
-		if terms, proved, err = r.direct(ctx, p, i, brief); err == nil {
+		terms, err := r.direct(ctx, p, i, brief)
+		if err == nil {
 			r.method = direct
 		}
 		if !errors.Is(err, run.ErrLimit) {
-			return terms, proved, err
+			return terms, err
 		}
 	}
 	if r.method == direct {
@@ -80,19 +80,18 @@ func (r *route) basis(ctx context.Context, p, i uint32, opt f4.Options) (terms *
 	}
 	whole := opt
 	whole.LeadingOnly = false
-	graded, proved, err := computeAt(ctx, r.graded(), p, i, whole)
+	graded, err := computeAt(ctx, r.graded(), p, i, whole)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	shape, err := ShapeOf(ctx, len(r.sys.Ring.Vars), graded.Leading())
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	if r.choose(shape); r.method == direct {
 		return r.direct(ctx, p, i, opt)
 	}
-	terms, err = changeOrder(ctx, graded, r.problem, opt.Options)
-	return terms, proved, err
+	return changeOrder(ctx, graded, r.problem, opt.Options)
 }
 
 // choose sets the method, given the grevlex shape.
@@ -102,19 +101,18 @@ func (r *route) choose(graded Shape) {
 	}
 }
 
-func (r *route) direct(ctx context.Context, p, i uint32, opt f4.Options) (*f4.System, bool, error) {
-	whole, proved, err := computeAt(ctx, r.source(), p, i, opt)
+func (r *route) direct(ctx context.Context, p, i uint32, opt f4.Options) (*f4.System, error) {
+	whole, err := computeAt(ctx, r.source(), p, i, opt)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	return r.restrictTerms(whole), proved, nil
+	return r.restrictTerms(whole), nil
 }
 
-func computeAt(ctx context.Context, source *f4.Source, p, i uint32, opt f4.Options) (*f4.System, bool, error) {
+func computeAt(ctx context.Context, source *f4.Source, p, i uint32, opt f4.Options) (*f4.System, error) {
 	input, defined := source.Reduce(p, i)
 	if !defined {
-		return nil, false, errDenominator
+		return nil, errDenominator
 	}
-	basis, err := f4.Compute(ctx, input, opt)
-	return basis, opt.Exact, err
+	return f4.Compute(ctx, input, opt)
 }

@@ -67,7 +67,7 @@ func batchesOf(t *testing.T, task int, work string) (count int) {
 }
 
 func TestSlurm(t *testing.T) {
-	system := tempFile(t, "system.ms", strings.NewReplacer("^90", "^900", "^80", "^800", "^70", "^700").Replace(manyPrimes))
+	system := manyPrimes(t, 1000)
 	for _, command := range liftingCommands {
 		args := slices.Concat(command, []string{system, "--json"})
 		unbroken := invoke(t, "", args...)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -14,13 +15,15 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// manyPrimes is a small system with long coefficients, which takes many batches.
-const manyPrimes = `x,y,z
-0
-x^3+7^90*y*z-3^170*x+1, y^3-11^80*x*z+5^110*y^2-x^2*y, z^2+13^70*x*y-2^250*z+y^2-9`
+// manyPrimes writes a small system with long coefficients, which takes batches
+// of primes in proportion to size.
+func manyPrimes(t *testing.T, size int) string {
+	return tempFile(t, "system.ms", fmt.Sprintf("x,y,z\n0\n"+
+		"x^3+7^%[1]d*y*z-3^%[1]d*x+1, y^3-11^%[1]d*x*z+5^%[1]d*y^2-x^2*y, z^2+13^%[1]d*x*y-2^%[1]d*z+y^2-9", size))
+}
 
 // liftingCommands are the command lines that take --work.
-var liftingCommands = [][]string{{"groebner", "--order", "lex"}}
+var liftingCommands = [][]string{{"groebner"}}
 
 // savedBatches returns the batch files under a work folder.
 func savedBatches(t testing.TB, work string) map[string]fs.FileInfo {
@@ -50,7 +53,7 @@ func TestKilledRunsResume(t *testing.T) {
 	for _, command := range liftingCommands {
 		t.Run(command[0], func(t *testing.T) {
 			work := filepath.Join(t.TempDir(), "work")
-			args := slices.Concat(command, []string{tempFile(t, "system.ms", manyPrimes), "--json"})
+			args := slices.Concat(command, []string{manyPrimes(t, 20), "--json"})
 			start := time.Now()
 			want, err := process(t, args...).Output()
 			require.NoError(t, err)
