@@ -153,9 +153,9 @@ func whitener(ctx context.Context, g *dense.Matrix, opt run.Options) (*dense.Mat
 	return w, nil
 }
 
-// IsPositiveDefinite reports whether it proved that every Hermitian matrix in h
+// isPositiveDefinite reports whether it proved that every Hermitian matrix in h
 // is positive definite.
-func IsPositiveDefinite(ctx context.Context, h *ball.Matrix, opt run.Options) (bool, error) {
+func isPositiveDefinite(ctx context.Context, h *ball.Matrix, opt run.Options) (bool, error) {
 	factor, err := whitener(ctx, &h.Mid, opt)
 	if factor == nil {
 		return false, err

@@ -64,15 +64,17 @@ func (z *Zero) Estimate() Estimate {
 }
 
 // Box returns a box that holds the root. It has no Im if the root is proved real.
-func (z *Zero) Box() Box {
+func (z *Zero) Box() Box { return BoxOf(z.Bigs(), z.isReal) }
+
+// BoxOf returns a box that holds the discs, or only their real points.
+func BoxOf(bigs []ball.Big, isReal bool) Box {
 	var b Box
-	bigs := z.Bigs()
 	for i := range bigs {
 		centre, radius := bigs[i].Centre(), new(big.Rat)
 		if rad := bigs[i].Rad; !rad.IsZero() {
 			new(big.Float).SetMantExp(big.NewFloat(1), rad.Log2()).Rat(radius)
 		}
-		if b.Re = append(b.Re, Around(centre.Re(), radius)); !z.isReal {
+		if b.Re = append(b.Re, Around(centre.Re(), radius)); !isReal {
 			b.Im = append(b.Im, Around(centre.Im(), radius))
 		}
 	}

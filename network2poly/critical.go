@@ -47,14 +47,14 @@ func Nearest(sys poly.System, point []poly.Number) []poly.Poly {
 }
 
 // Penalty returns the curve x − point + L·∇f = 0, where f is the sum of the
-// squares of sys, in a ring whose order eliminates its first variable L.
+// squares of sys, in a ring whose first variable is L.
 //
 // The minimisers of |x − point|²/2 + L·f lie on it, and as L grows they gather
 // at real solutions of sys, if there are any. So the polynomials of its ideal
 // that are free of L vanish at one of those, however singular it is. For a
 // generic point they leave finitely many solutions.
 func Penalty(sys poly.System, point []poly.Number) poly.System {
-	ring := &poly.Ring{Vars: append([]string{"L"}, sys.Ring.Vars...), Order: poly.Elimination(1)}
+	ring := &poly.Ring{Vars: append([]string{"L"}, sys.Ring.Vars...)}
 	shifted := make([]poly.Poly, len(point))
 	for i := range shifted {
 		shifted[i] = ring.Var(i + 1)

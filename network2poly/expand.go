@@ -8,6 +8,31 @@ import (
 	"github.com/rootbox-dev/rootbox/run"
 )
 
+// System returns all of p's equations in all its weights, as Expand does. With
+// split, complex weights and equations become their real and imaginary parts.
+func System(ctx context.Context, p *network.Problem, split bool, opt run.Options) (poly.System, error) {
+	if split && !p.Real {
+		return Split(ctx, p.Equations(), nil, opt)
+	}
+	return Expand(ctx, p.Equations(), nil, opt)
+}
+
+// Split is Expand in the real parts of the free weights and then their imaginary
+// parts, with the nonzero real and imaginary parts of each equation.
+func Split(ctx context.Context, eq network.Equations, pins network.Pins, opt run.Options) (poly.System, error) {
+	if err := eq.Problem.Net.RequirePolynomial(); err != nil {
+		return poly.System{}, err
+	}
+	if err := Estimate(eq, pins).Split().Check(opt); err != nil {
+		return poly.System{}, err
+	}
+	whole, err := Expand(ctx, eq, pins, opt)
+	if err != nil {
+		return whole, err
+	}
+	return whole.Split(), nil
+}
+
 // Expand returns the equations as polynomials in the weights that are not
 // pinned, of which there is at least one: output minus target for each row, then
 // the constraints. Past the limits of a system file it fails at once with a

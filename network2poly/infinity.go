@@ -26,15 +26,11 @@ const (
 // The polynomials are the equations' leading forms on a random subspace. That
 // of an output is a power of the leading form of its sum, which stands in for it.
 func AtInfinity(ctx context.Context, eq network.Equations, opt run.Options) (poly.System, bool) {
-	p, m := eq.Problem, eq.Len()
-	layers := slices.Clone(p.Net.Layers)
-	last := &layers[len(layers)-1]
-	if last.Activation.Degree() == 0 || m == 0 || m > min(maxInfinityEquations, p.Net.NumWeights()) ||
-		slices.ContainsFunc(eq.Rows, func(row network.Row) bool { return row.Part != network.BothParts }) {
+	eq, last := withLinearOutputs(eq)
+	p, net, m := eq.Problem, eq.Problem.Net, eq.Len()
+	if last.Degree() == 0 || m == 0 || m > min(maxInfinityEquations, net.NumWeights()) || hasParts(eq) {
 		return poly.System{}, false
 	}
-	last.Activation = network.Activation{}
-	net, _ := network.New(p.Net.Inputs, layers...) // It has p.Net's shape.
 	degree := float64(net.Degree(network.Whole))
 	bezout := math.Pow(degree, float64(len(eq.Rows)))
 	for _, c := range eq.Constraints {

@@ -60,7 +60,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 }
 
 func (a *app) rootCommand() *cobra.Command {
-	root := &cobra.Command{Use: "rootbox"}
+	root := a.netCommand()
 	root.AddCommand(
 		// groebner
 		a.groebnerCommand(),
@@ -69,6 +69,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.solveCommand(), a.countCommand(),
 
 		// net
+		a.systemCommand(), a.verifyCommand(),
 
 		// train
 

@@ -1,0 +1,240 @@
+package rootbox
+
+import (
+	"context"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/ball"
+	"github.com/rootbox-dev/rootbox/internal/dense"
+	"github.com/rootbox-dev/rootbox/isolate"
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+const (
+	// rankTolerance is the relative size below which a pivot counts as 0.
+	rankTolerance = 1e-10
+	// lastLayerBias favours the last layer's weights as unknowns, since a slice
+	// that pins the others has the lowest degree.
+	lastLayerBias = 30
+	// smallProof is the order up to which a failing proof is cheap, even if it
+	// inverts the Jacobian in multiprecision.
+	smallProof = 16
+	// maxThoroughOrder is that up to which one such proof is tried.
+	maxThoroughOrder = 48
+	// maxFailedProofs bounds the near-zeros of a small network that are tried.
+	maxFailedProofs = 16
+)
+
+// findByTraining trains until it can prove a root near where a run ended.
+func (j *netJob) findByTraining(ctx context.Context) (*finding, error) {
+	for failures := 0; j.search.hasBudget() && failures < maxFailedProofs; {
+		zeros, err := j.trainRound(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for k, w := range zeros {
+			found, err := j.proveNear(ctx, w, zeros[k+1:])
+			if found != nil || err != nil {
+				return found, err
+			}
+			failures, j.search.work = failures+1, j.search.work+100*j.iterationWork()
+		}
+	}
+	return nil, nil
+}
+
+// proveBestRun is the last resort, for a Jacobian that is too ill-conditioned
+// for training in doubles to finish: Newton's method in multiprecision.
+func (j *netJob) proveBestRun(ctx context.Context) (*finding, error) {
+	if j.search.best == nil || j.Len() > min(maxThoroughOrder, j.p.Net.NumWeights()) || j.Len() == 0 {
+		return nil, nil
+	}
+	w := j.search.best.Weights
+	_, columns, err := j.independent(ctx, w, 1e-150)
+	if err != nil || len(columns) < j.Len() {
+		return nil, unlessGaveUp(ctx, err)
+	}
+	found, err := j.proveOnSlice(ctx, j.enclosure, w, pinsBesides(columns, w, exactDigits), true)
+	return found, unlessGaveUp(ctx, err)
+}
+
+// proveNear proves roots near the trained weights w, or returns nil. The other
+// near-zeros are tried too if the roots need no slice.
+func (j *netJob) proveNear(ctx context.Context, w []complex128, others [][]complex128) (*finding, error) {
+	rows, columns, err := j.independent(ctx, w, rankTolerance)
+	if err != nil {
+		return nil, unlessGaveUp(ctx, err)
+	}
+	if len(columns) < j.Len() || len(columns) == 0 {
+		return j.proveSingular(ctx, w, rows, columns)
+	}
+	digits := []int{6, exactDigits}
+	if len(columns) <= smallProof {
+		digits = []int{2, 3, 6, exactDigits}
+	}
+	if len(columns) == len(w) {
+		digits = digits[:1]
+	}
+	for _, d := range digits {
+		pins := pinsBesides(columns, w, d)
+		found, err := j.proveOnSlice(ctx, j.enclosure, w, pins, false)
+		if gaveUp(ctx, err) || err == nil && d < exactDigits && !found.isNear(w) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		return j.addNeighbours(ctx, found, others)
+	}
+	return j.proveSingular(ctx, w, rows, columns)
+}
+
+// isNear reports whether the first root is no farther from w than w is from 0.
+func (f *finding) isNear(w []complex128) bool {
+	gap := rounded(f.roots[0].Centre())
+	dense.Axpy(gap, -1, w)
+	return dense.Norm2(gap) <= max(dense.Norm2(w), 1e-6)
+}
+
+// addNeighbours returns all the roots on the slice of a proved one where that is
+// cheap, and otherwise adds those that other runs found, if there is no slice.
+func (j *netJob) addNeighbours(ctx context.Context, found *finding, others [][]complex128) (*finding, error) {
+	if j.opt.Route != RouteNumeric && (len(found.pins) > 0 || j.insists()) {
+		s, err := j.solveSlice(ctx, j.Pins.With(found.pins))
+		switch {
+		case err == nil && s.found() != nil:
+			j.answer.Certainty = j.answer.Certainty.And(s.Certainty)
+			return s.finding, nil
+		case j.insists():
+			return nil, err
+		case err != nil && !gaveUp(ctx, err):
+			return nil, err
+		}
+	}
+	if len(found.pins) > 0 {
+		return found, nil
+	}
+	all := []*finding{found}
+	for _, w := range others {
+		other, err := j.proveOnSlice(ctx, j.enclosure, w, nil, false)
+		if err == nil {
+			all = append(all, other)
+		} else if !gaveUp(ctx, err) {
+			return nil, err
+		}
+	}
+	return merge(all), nil
+}
+
+// merge joins findings of one root each, without those that may be repeats.
+func merge(all []*finding) *finding {
+	merged := &finding{route: RouteNumeric}
+	all = slices.DeleteFunc(all, func(f *finding) bool {
+		repeat := slices.ContainsFunc(merged.roots, func(r weightRoot) bool { return r.Overlaps(f.roots[0].Box) })
+		if !repeat {
+			merged.roots = append(merged.roots, f.roots[0])
+		}
+		return repeat
+	})
+	merged.refine = func(ctx context.Context, bits int) (roots []weightRoot, err error) {
+		for _, f := range all {
+			finer, err := f.refine(ctx, bits)
+			if err != nil {
+				return nil, err
+			}
+			roots = append(roots, finer...)
+		}
+		return roots, nil
+	}
+	return merged
+}
+
+// proveOnSlice proves a simple root near w of f with some weights pinned, which
+// leaves a square system. Unless it is thorough or the system is small, it
+// inverts the Jacobian only in doubles.
+func (j *netJob) proveOnSlice(ctx context.Context, f *network.Enclosure, w []complex128, pins network.Pins, thorough bool) (*finding, error) {
+	var start []complex128
+	for _, i := range pins.Free(len(w)) {
+		start = append(start, w[i])
+	}
+	var square isolate.Evaluator = f.Pin(pins)
+	if len(start) > smallProof && !thorough {
+		square = struct{ isolate.Evaluator }{square}
+	}
+	j.opt.Report(run.Progress{Phase: "proving a root"})
+	prover := isolate.NewProver(square, j.opt.Options)
+	zero, err := prover.Prove(ctx, start, j.firstBits())
+	if err != nil {
+		return nil, err
+	}
+	if j.p.Real && !zero.IsReal() {
+		return nil, run.Undecidedf("the root is not real")
+	}
+	roots := func() []weightRoot { return []weightRoot{{Box: j.withPins(zero.Box(), pins), multiplicity: 1}} }
+	return &finding{route: RouteNumeric, pins: pins, roots: roots(), refine: func(ctx context.Context, bits int) ([]weightRoot, error) {
+		err := prover.Refine(ctx, zero, bits)
+		return roots(), err
+	}}, nil
+}
+
+// enclose prepares the reduced equations for ball arithmetic.
+func (j *netJob) enclose(ctx context.Context) (err error) {
+	if j.enclosure == nil {
+		const bytesPerEntry = 150 // of the Jacobian, its factors and the proof's products
+		if err := j.opt.Afford("the proof", bytesPerEntry*float64(j.Len())*float64(j.p.Net.NumWeights())); err != nil {
+			return err
+		}
+		j.enclosure, err = network.NewEnclosure(ctx, j.Equations, j.opt.Options)
+	}
+	return err
+}
+
+// independent returns as many equations and weights as the Jacobian's rank at
+// w, that make a well-conditioned square part of it.
+func (j *netJob) independent(ctx context.Context, w []complex128, tolerance float64) (rows, columns []int, err error) {
+	if err := j.enclose(ctx); err != nil || j.Len() == 0 {
+		return nil, nil, err
+	}
+	x := make([]ball.Ball, len(w))
+	for i := range w {
+		x[i] = ball.Exact(w[i])
+	}
+	var jacobian ball.Matrix
+	if err := j.enclosure.Enclose(ctx, x, nil, &jacobian); err != nil {
+		return nil, nil, err
+	}
+	lastLayer, _ := j.p.Net.Span(len(j.p.Net.Layers) - 1)
+	for i := range j.Len() {
+		row, largest := jacobian.Mid.Row(i), 1e-150
+		for k := range row {
+			if k >= lastLayer {
+				row[k] *= lastLayerBias
+			}
+			largest = max(largest, math.Abs(real(row[k]))+math.Abs(imag(row[k])))
+		}
+		for k := range row {
+			row[k] *= complex(1/largest, 0)
+		}
+	}
+	if columns, err = pivots(ctx, j.opt.Options, &jacobian.Mid, dense.Plain, tolerance); err != nil || len(columns) == j.Len() {
+		return network.Pins{}.Free(j.Len()), columns, err
+	}
+	rows, err = pivots(ctx, j.opt.Options, &jacobian.Mid, dense.Adjoint, tolerance)
+	rank := min(len(rows), len(columns))
+	return rows[:rank], columns[:rank], err
+}
+
+// pivots returns the columns of op(m) that pivoted QR chooses.
+func pivots(ctx context.Context, opt run.Options, m *dense.Matrix, op dense.Op, tolerance float64) ([]int, error) {
+	if slices.ContainsFunc(m.Data, func(x complex128) bool { return cmplx.IsNaN(x) || cmplx.IsInf(x) }) {
+		return nil, run.Undecidedf("the Jacobian overflows")
+	}
+	var qr dense.QR[complex128]
+	if err := qr.Factor(ctx, opt, m, op, tolerance); err != nil {
+		return nil, err
+	}
+	return qr.Pivots()[:qr.Rank()], nil
+}

@@ -1,0 +1,104 @@
+package rootbox
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/big"
+	"strings"
+
+	"github.com/rootbox-dev/rootbox/isolate"
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+// A weightRoot is a narrow box of all the weights that is proved to hold a root.
+type weightRoot struct {
+	isolate.Box
+	multiplicity int           // on its slice; 0 if unknown
+	exact        []poly.Number // the root itself, if that is the proof
+}
+
+// A finding is some distinct roots on one slice.
+type finding struct {
+	route Route
+	pins  network.Pins
+	cuts  []string // the slice's other equations
+	roots []weightRoot
+	// refine, unless the roots are exact, returns them again within 2^−bits.
+	refine func(ctx context.Context, bits int) ([]weightRoot, error)
+}
+
+// firstBits is the accuracy to which roots are first enclosed.
+func (j *netJob) firstBits() int {
+	const usual, guard = 64, 24
+	if w := j.opt.Width; w != nil {
+		return max(usual, w.Denom().BitLen()-w.Num().BitLen()+guard)
+	}
+	return usual
+}
+
+// withPins returns the box of all the weights, given that of the free ones.
+func (j *netJob) withPins(free isolate.Box, pins network.Pins) isolate.Box {
+	n, zero := len(free.Re)+len(pins), new(big.Rat)
+	b := isolate.Box{Re: make([]isolate.Interval, n), Im: make([]isolate.Interval, n)}
+	for i, x := range pins {
+		b.Re[i], b.Im[i] = isolate.Interval{Lo: x.Re(), Hi: x.Re()}, isolate.Interval{Lo: x.Im(), Hi: x.Im()}
+	}
+	for k, i := range pins.Free(n) {
+		if b.Re[i], b.Im[i] = free.Re[k], (isolate.Interval{Lo: zero, Hi: zero}); free.Im != nil {
+			b.Im[i] = free.Im[k]
+		}
+	}
+	if j.p.Real {
+		b.Im = nil
+	}
+	return b
+}
+
+// exactRoot returns the candidate root with the given pins and free weights.
+func (j *netJob) exactRoot(pins network.Pins, free []poly.Number) weightRoot {
+	b := j.withPins(isolate.BoxAround(free, new(big.Rat), true), pins)
+	return weightRoot{Box: b, exact: b.Centre()}
+}
+
+// exactDigits is as many digits as a trained weight is good for.
+const exactDigits = 15
+
+// pinsBesides pins all but the given weights, near w, at short decimals.
+func pinsBesides(unknowns []int, w []complex128, digits int) network.Pins {
+	pins := network.Pins{}
+	for i, x := range w {
+		pins[i] = roundNumber(x, digits)
+	}
+	for _, i := range unknowns {
+		delete(pins, i)
+	}
+	return pins
+}
+
+// roundNumber rounds x to some significant digits of its larger part.
+func roundNumber(x complex128, digits int) poly.Number {
+	size := max(math.Abs(real(x)), math.Abs(imag(x)))
+	if size < 1e-280 {
+		return poly.Number{}
+	}
+	exponent := int(math.Floor(math.Log10(size))) - digits + 1
+	unit := math.Pow10(exponent)
+	number, _ := poly.ParseNumber(fmt.Sprintf("%.0fe%d%+.0fe%di", real(x)/unit, exponent, imag(x)/unit, exponent))
+	return number
+}
+
+// formatPin writes x as a constraint would, in decimals if those are exact.
+func formatPin(x poly.Number) string {
+	part := func(r *big.Rat) string {
+		if digits, exact := r.FloatPrec(); exact {
+			return r.FloatString(digits)
+		}
+		return r.String()
+	}
+	if x.IsReal() {
+		return part(x.Re())
+	}
+	return strings.Replace(part(x.Re())+" + "+part(x.Im())+"*I", "+ -", "- ", 1)
+}

@@ -1,0 +1,117 @@
+package rootbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+	"github.com/rootbox-dev/rootbox/run"
+	"github.com/rootbox-dev/rootbox/train"
+)
+
+// The budget of the search for a zero, in floating-point products. It is a
+// count, so the search ends the same way on every machine.
+const (
+	searchWork     = 4e9  // no new round of runs starts past this
+	runWork        = 6e10 // of one run
+	iterationFloor = 1e5  // what the smallest iteration costs
+	maxRuns        = 96
+	roundOfRuns    = 8
+	// nearZero is the share of the targets' power below which E may be a zero.
+	nearZero = 1e-12
+)
+
+// initialRanges varies the size of the random starts; 0 suits them to the data.
+var initialRanges = [roundOfRuns]float64{0, 0, 1, 3, 0, 1, 10, 3}
+
+// A zeroSearch trains from one random start after another.
+type zeroSearch struct {
+	runs    int
+	work    float64
+	best    *train.Result
+	reached bool // some run came near zero error
+}
+
+// outcome says, for an answer with no box, what the search found.
+func (s *zeroSearch) outcome() string {
+	switch {
+	case s.best == nil:
+		return "training found no finite weights that meet the constraints"
+	case s.reached:
+		return fmt.Sprintf("training reached E = %.2g, but no exact fit was proved there", s.best.Error)
+	case s.runs == 1:
+		return fmt.Sprintf("training stopped at E = %.4g", s.best.Error)
+	}
+	return fmt.Sprintf("%d training runs got no lower than E = %.4g", s.runs, s.best.Error)
+}
+
+// iterationWork estimates the cost of one iteration of the trainer.
+func (j *netJob) iterationWork() float64 {
+	m, n := float64(j.p.Train.Len()*j.p.Net.Outputs()+len(j.Constraints)), float64(j.p.Net.NumWeights())
+	const perEntry, perSample = 60, 1000
+	return iterationFloor + m*(perSample+n*(perEntry+min(m, n)))
+}
+
+func (j *netJob) maxIterations() int { return int(min(500, max(30, runWork/j.iterationWork()))) }
+
+// power returns the error of zero outputs, or 1 if that is 0.
+func (j *netJob) power() float64 {
+	return cmp.Or(dense.Norm2(j.p.Train.Out.Data)/float64(j.p.Train.Len()), 1)
+}
+
+// trainRound makes the next few runs, and returns those that came near zero
+// error, smallest weights first.
+func (j *netJob) trainRound(ctx context.Context) ([][]complex128, error) {
+	s, count, inner := &j.search, roundOfRuns, j.opt.Options
+	if j.iterationWork() > searchWork/(50*roundOfRuns) {
+		count = 1
+	} else {
+		inner.Threads, inner.Progress = 1, nil
+		j.opt.Report(run.Progress{Phase: "training", Done: s.runs})
+	}
+	results := make([]*train.Result, count)
+	err := j.opt.For(ctx, count, func(_, k int) (err error) {
+		results[k], err = j.trainOnce(ctx, s.runs+k, inner)
+		if errors.Is(err, run.ErrUndecided) { // The constraints were out of reach.
+			results[k], err = nil, nil
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.runs += count
+	var zeros [][]complex128
+	for _, r := range results {
+		if s.work += 20 * j.iterationWork(); r == nil || !(r.Error <= math.MaxFloat64) {
+			continue
+		}
+		if s.work += float64(r.Iterations) * j.iterationWork(); s.best == nil || r.Error < s.best.Error {
+			s.best = r
+		}
+		if r.Error <= nearZero*j.power() {
+			zeros, s.reached = append(zeros, r.Weights), true
+		}
+	}
+	slices.SortStableFunc(zeros, func(a, b []complex128) int { return cmp.Compare(dense.Norm2(a), dense.Norm2(b)) })
+	return zeros, nil
+}
+
+func (j *netJob) trainOnce(ctx context.Context, number int, opt run.Options) (*train.Result, error) {
+	const tolerance = 1e-25
+	p := *j.p
+	// Real weights are tried for real data, whatever the weights may be.
+	p.Real = p.Real || number%2 == 1 && p.Net.IsReal() && p.Train.IsReal() && p.Constraints.IsReal()
+	opt.Seed += uint64(number) << 32
+	return train.Fit(ctx, &p, nil, train.Options{
+		Options: opt, IgnoreValidation: true, Init: initialRanges[number%roundOfRuns],
+		Tolerance: tolerance * j.power(), MaxIterations: j.maxIterations(),
+	})
+}
+
+// hasBudget reports whether another round of runs may start.
+func (s *zeroSearch) hasBudget() bool { return s.runs < maxRuns && s.work < searchWork }

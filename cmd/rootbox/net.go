@@ -1,0 +1,72 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/rootbox-dev/rootbox"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// netCommand is the root command, rootbox --net SPEC.
+func (a *app) netCommand() *cobra.Command {
+	var (
+		spec string
+		opt  = rootbox.BoxOptions{Route: rootbox.RouteAuto}
+	)
+	command := &cobra.Command{
+		Use:   "rootbox --net SPEC",
+		Short: "Find where to start training a polynomial network",
+		Long: `rootbox finds where to start training a polynomial network, and solves
+polynomial systems.
+
+With --net it says whether the network can fit its samples exactly, and gives
+boxes of initial weights that are proved to hold such a fit, most of them with a
+proof that Newton's method converges from every point. Data with no exact fit
+gets a box round the best fit instead.`,
+		Example: `  rootbox --net testdata/nets/xor.json
+  rootbox --net spec.json --json -o boxes.json
+  rootbox train --net spec.json --from boxes.json -o model.json`,
+	}
+	flags := command.Flags()
+	flags.StringVar(&spec, "net", "", "read the network and its samples from the JSON file `SPEC`")
+	flags.IntVar(&opt.MaxBoxes, "max-boxes", rootbox.DefaultMaxBoxes, "give at most `N` boxes, smallest weights first; 0 gives all")
+	flags.BoolVar(&opt.Prove, "prove", false, "accept no answer that rests on random primes")
+	width := flags.String("width", "1", "make no side longer than `EPS`, nor than 1e-6 without a proof of convergence")
+	addChoice(command, &opt.Route, "route", "how to find the roots",
+		rootbox.RouteAuto, rootbox.RouteSignature, rootbox.RouteHolomorphic, rootbox.RouteHomotopy, rootbox.RouteNumeric)
+	command.RunE = func(command *cobra.Command, _ []string) (err error) {
+		switch {
+		case flags.NFlag() == 0:
+			return command.Help()
+		case opt.MaxBoxes < 0:
+			return run.Inputf("--max-boxes must not be negative")
+		case opt.MaxBoxes == 0:
+			opt.MaxBoxes = rootbox.AllBoxes
+		}
+		if opt.Options = a.options(); flags.Changed("width") {
+			if opt.Width, err = parseWidth(*width); err != nil {
+				return err
+			}
+		}
+		return a.findBoxes(spec, opt)
+	}
+	return command
+}
+
+func (a *app) findBoxes(spec string, opt rootbox.BoxOptions) error {
+	p, err := a.readProblem(spec)
+	if err != nil {
+		return err
+	}
+	answer, err := rootbox.Boxes(a.ctx, p, opt)
+	if err != nil {
+		return err
+	}
+	if err := a.emit(answer, netReport{answer, p, spec}.print); err != nil {
+		return err
+	}
+	if answer.Verdict == rootbox.Undecided {
+		return run.Undecidedf("undecided: %s", answer.Reason)
+	}
+	return nil
+}

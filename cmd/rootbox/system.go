@@ -1,0 +1,50 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/rootbox-dev/rootbox/network2poly"
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+func (a *app) systemCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "system --net SPEC",
+		Short: "Write a network's polynomial system",
+		Long: `Writes the equations for zero error as a system file: output minus target for
+each sample and output, then the constraints. With real weights, an equation
+with complex coefficients becomes its real and imaginary parts.`,
+		Example: "  rootbox system --net spec.json --split | rootbox count -",
+		Args:    cobra.NoArgs,
+	}
+	spec := command.Flags().String("net", "", "read the network and its samples from the JSON file `SPEC`")
+	split := command.Flags().Bool("split", false, "write complex weights and equations as real and imaginary parts")
+	command.RunE = func(*cobra.Command, []string) error {
+		p, err := a.readProblem(*spec)
+		if err != nil {
+			return err
+		}
+		sys, err := network2poly.System(a.ctx, p, *split, a.options())
+		if err != nil {
+			return err
+		}
+		if a.json {
+			return a.emit(systemJSON(sys), nil)
+		}
+		return a.write(sys.Write)
+	}
+	return command
+}
+
+func systemJSON(sys poly.System) any {
+	polynomials := make([]string, len(sys.Polys))
+	for i, p := range sys.Polys {
+		polynomials[i] = sys.Ring.Format(p)
+	}
+	return struct {
+		Format         int      `json:"format"`
+		Variables      []string `json:"variables"`
+		Characteristic uint32   `json:"characteristic"`
+		Polynomials    []string `json:"polynomials"`
+	}{1, sys.Ring.Vars, sys.Ring.Char, polynomials}
+}

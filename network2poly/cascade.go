@@ -1,0 +1,123 @@
+package network2poly
+
+import (
+	"context"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// The bounds on a cascade, whose matrix is inverted exactly.
+const (
+	maxCascadeOrder = 16
+	maxCascadeBits  = 1 << 14 // order times the longest coefficient
+)
+
+// A Cascade is a square system that is an invertible affine map followed by one
+// equation in each coordinate. Its solutions are Offset + Σ t[k]·Columns[k], for
+// every choice of a root t[k] of each Factors[k], and a solution's multiplicity
+// is the product of those roots'.
+type Cascade struct {
+	Offset  []poly.Number
+	Columns [][]poly.Number
+	Factors []poly.System // each of one polynomial in one variable
+}
+
+// Separate returns the cascade of Expand's system, or nil if it is not a small
+// one. It is one whenever the last layer's sums and the constraints are affine
+// and independent in the free weights, as when only that layer is free.
+func Separate(ctx context.Context, eq network.Equations, pins network.Pins, opt run.Options) (*Cascade, error) {
+	sums, last := withLinearOutputs(eq)
+	size := Estimate(sums, pins)
+	if size.Degree > 1 || last.Degree() < 1 || size.Variables > maxCascadeOrder || len(eq.Rows) > size.Variables ||
+		size.Bits*float64(size.Variables) > maxCascadeBits || hasParts(eq) {
+		return nil, nil
+	}
+	affine, err := Expand(ctx, sums, pins, opt)
+	if err != nil {
+		return nil, err
+	}
+	c, ring := &Cascade{}, &poly.Ring{Vars: []string{"t"}}
+	var rows []poly.Poly
+	for i, p := range affine.Polys {
+		factor := ring.Var(0)
+		if i < len(eq.Rows) { // Here t is the sum minus the target.
+			_, targets := eq.Problem.Train.Exact(eq.Rows[i].Sample)
+			target := ring.Const(targets[eq.Rows[i].Output])
+			factor = ring.Sub(compose(ring, last.Coefficients(), ring.Add(factor, target)), target)
+		} else if len(p) == 0 {
+			continue
+		}
+		rows, c.Factors = append(rows, p), append(c.Factors, poly.System{Ring: ring, Polys: []poly.Poly{factor}})
+	}
+	if len(rows) != size.Variables || !c.invert(rows) {
+		return nil, nil
+	}
+	return c, nil
+}
+
+// withLinearOutputs returns eq for the network without its last activation, and
+// that activation.
+func withLinearOutputs(eq network.Equations) (network.Equations, network.Activation) {
+	p := *eq.Problem
+	layers := slices.Clone(p.Net.Layers)
+	last := layers[len(layers)-1].Activation
+	layers[len(layers)-1].Activation = network.Activation{}
+	p.Net, _ = network.New(p.Net.Inputs, layers...) // The shape was accepted before.
+	eq.Problem = &p
+	return eq, last
+}
+
+func hasParts(eq network.Equations) bool {
+	return slices.ContainsFunc(eq.Rows, func(row network.Row) bool { return row.Part != network.BothParts })
+}
+
+func compose(ring *poly.Ring, coefs []poly.Number, x poly.Poly) (sum poly.Poly) {
+	for _, c := range slices.Backward(coefs) {
+		sum = ring.Add(ring.Mul(sum, x), ring.Const(c))
+	}
+	return sum
+}
+
+// invert solves rows = t by Gauss–Jordan elimination, if they are independent.
+func (c *Cascade) invert(rows []poly.Poly) bool {
+	n := len(rows)
+	m := make([][]poly.Number, n) // the matrix, the identity, and minus the constants
+	for i, p := range rows {
+		m[i] = make([]poly.Number, 2*n+1)
+		m[i][n+i] = poly.Int(1)
+		for _, t := range p {
+			if j := slices.Index(t.Mono, 1); j >= 0 {
+				m[i][j] = t.Coef
+			} else {
+				m[i][2*n] = t.Coef.Neg()
+			}
+		}
+	}
+	for k := range n {
+		at := slices.IndexFunc(m[k:], func(row []poly.Number) bool { return !row[k].IsZero() })
+		if at < 0 {
+			return false
+		}
+		m[k], m[k+at] = m[k+at], m[k]
+		inverse := m[k][k].Inv()
+		for j := k; j <= 2*n; j++ {
+			m[k][j] = m[k][j].Mul(inverse)
+		}
+		for i, row := range m {
+			for j := 2 * n; i != k && j >= k; j-- {
+				row[j] = row[j].Sub(row[k].Mul(m[k][j]))
+			}
+		}
+	}
+	c.Columns = make([][]poly.Number, n)
+	for _, row := range m {
+		c.Offset = append(c.Offset, row[2*n])
+		for k := range n {
+			c.Columns[k] = append(c.Columns[k], row[n+k])
+		}
+	}
+	return true
+}

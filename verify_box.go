@@ -1,0 +1,168 @@
+package rootbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rootbox-dev/rootbox/internal/text"
+	"github.com/rootbox-dev/rootbox/isolate"
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/network2poly"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// readSlice sorts the slice's equations into pins and the rest.
+func (v *verifier) readSlice(ctx context.Context) error {
+	ring, position := v.p.Constraints.Ring, map[string]int{}
+	for i, name := range ring.Vars {
+		position[name] = i
+	}
+	v.pins = network.Pins{}
+	for _, equation := range v.claims.Slice {
+		name, value, _ := strings.Cut(equation, "=")
+		i, isWeight := position[strings.TrimSpace(name)]
+		_, repeated := v.pins[i]
+		if pin, err := (&poly.Ring{}).Parse(value); isWeight && !repeated && err == nil && (pin.IsReal() || !v.p.Real) {
+			v.pins[i], _ = pin.Constant()
+			continue
+		}
+		cut, err := ring.Parse(equation)
+		if err == nil && cut.Degree() > network2poly.MaxConstraintDegree {
+			err = run.Limitf("its degree is over the limit of %d", network2poly.MaxConstraintDegree)
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return fmt.Errorf("slice %q: %w", text.Clip(equation), err)
+		}
+		v.cuts = append(v.cuts, cut)
+	}
+	return nil
+}
+
+// checkBox returns what is wrong with a box, or "". f is the map of Newton's step.
+func (v *verifier) checkBox(ctx context.Context, f *network.Enclosure, b WeightBox) (fault string, err error) {
+	for _, i := range slices.Sorted(maps.Keys(v.pins)) {
+		if pin := v.pins[i]; !b.Re[i].Contains(pin.Re()) || b.Im != nil && !b.Im[i].Contains(pin.Im()) {
+			return "it misses the slice in " + v.claims.Weights[i], nil
+		}
+	}
+	found, err := v.rootsNear(ctx, b)
+	if gaveUp(ctx, err) {
+		return "no root was proved in it: " + err.Error(), nil
+	}
+	if err != nil {
+		return "", err
+	}
+	err = v.withEnoughBits(ctx, found, func(roots []weightRoot) (enough bool, err error) {
+		fault, enough, err = v.judge(ctx, f, b, roots)
+		return enough, err
+	})
+	return fault, err
+}
+
+// judge compares a box with roots, and says whether finer ones would not help.
+func (v *verifier) judge(ctx context.Context, f *network.Enclosure, b WeightBox, roots []weightRoot) (fault string, final bool, err error) {
+	at := slices.IndexFunc(roots, func(r weightRoot) bool { return isCentredOn(b.Box, r.Box) })
+	switch {
+	case at >= 0:
+	case slices.ContainsFunc(roots, func(r weightRoot) bool { return b.Encloses(r.Box) }):
+		return "it holds a root, but has been moved off its centre", true, nil
+	default:
+		return "no root was found in it", !slices.ContainsFunc(roots, func(r weightRoot) bool { return b.Overlaps(r.Box) }), nil
+	}
+	root := roots[at]
+	if b.Multiplicity != 0 && b.Multiplicity != root.multiplicity {
+		return fmt.Sprintf("its root is not proved to have multiplicity %d", b.Multiplicity), true, nil
+	}
+	if !b.Converges {
+		return "", true, nil
+	}
+	const unproved = "it holds a root, but Newton's method is not proved to converge from all of it"
+	basin, err := isolate.NewBasin(ctx, f, root.Box, v.opt.Options)
+	if err != nil {
+		return unproved, !errors.Is(err, run.ErrUndecided), unlessGaveUp(ctx, err)
+	}
+	if covered, err := basin.Covers(ctx, b.Box); !covered {
+		return unproved, true, err
+	}
+	return "", true, nil
+}
+
+// isCentredOn reports whether b holds a narrow box that meets its centre, to 10⁻¹².
+func isCentredOn(b, narrow isolate.Box) bool {
+	return b.Encloses(narrow) && narrow.Overlaps(isolate.BoxAround(b.Centre(), big.NewRat(1, 1e12), true))
+}
+
+// rootsNear proves the roots on the slice that a box might hold: its exact root,
+// the one that interval Newton reaches from its centre, or else all of them.
+func (v *verifier) rootsNear(ctx context.Context, b WeightBox) (*finding, error) {
+	if b.Exact != nil {
+		return v.statedRoot(ctx, b.Exact)
+	}
+	centre, spare := rounded(b.Centre()), len(b.Re)-len(v.pins)-v.Len()
+	failure := run.Undecidedf("the slice does not leave a square system")
+	if len(v.cuts) == 0 && spare == 0 && v.Len() > 0 && b.Multiplicity <= 1 {
+		found, err := v.proveOnSlice(ctx, v.enclosure, centre, v.pins, v.Len() <= maxThoroughOrder)
+		if err == nil && b.Overlaps(found.roots[0].Box) || err != nil && !gaveUp(ctx, err) {
+			return found, err
+		}
+		if failure = err; err == nil {
+			failure = run.Undecidedf("Newton's method goes from its centre to a root outside it")
+		}
+	}
+	v.solved.Do(func() { v.onSlice, v.sliceFail = v.solveStatedSlice(ctx) })
+	if gaveUp(ctx, v.sliceFail) {
+		return nil, failure
+	}
+	return v.onSlice, v.sliceFail
+}
+
+// statedRoot tests a root that the answer gives exactly.
+func (v *verifier) statedRoot(ctx context.Context, coordinates []string) (*finding, error) {
+	if len(coordinates) != v.p.Net.NumWeights() {
+		return nil, run.Inputf("an exact root does not have a number for each weight")
+	}
+	w := make([]poly.Number, len(coordinates))
+	for i, s := range coordinates {
+		var err error
+		if w[i], err = poly.ParseNumber(s); err != nil {
+			return nil, err
+		}
+		if pin, pinned := v.pins[i]; pinned && !pin.Equal(w[i]) || v.p.Real && !w[i].IsReal() {
+			return nil, run.Undecidedf("its exact root is off the slice")
+		}
+	}
+	holds, err := v.holdsExactly(ctx, w)
+	if !holds || slices.ContainsFunc(v.cuts, func(cut poly.Poly) bool { return !v.p.Constraints.Ring.Eval(cut, w).IsZero() }) {
+		return nil, cmp.Or(err, run.Undecidedf("its exact root does not meet the equations"))
+	}
+	return &finding{roots: []weightRoot{v.exactRoot(nil, w)}}, nil
+}
+
+// solveStatedSlice returns all the roots on the answer's slice.
+func (v *verifier) solveStatedSlice(ctx context.Context) (*finding, error) {
+	j, reduction := *v.netJob, *v.Reduction
+	j.Reduction, reduction.Constraints = &reduction, slices.Concat(v.Constraints, v.cuts)
+	if v.p.Real {
+		reduction.Constraints = poly.System{Polys: reduction.Constraints}.RealParts().Polys
+	}
+	s, err := j.solveSlice(ctx, v.Pins.With(v.pins))
+	if err != nil || s.Dimension > 0 {
+		return nil, cmp.Or(err, run.Undecidedf("the slice has infinitely many points"))
+	}
+	if refine := s.refine; refine != nil { // Every box may ask for the same roots.
+		finer := map[int]func() ([]weightRoot, error){}
+		for _, bits := range finerBits {
+			finer[bits] = sync.OnceValues(func() ([]weightRoot, error) { return refine(ctx, bits) })
+		}
+		s.refine = func(_ context.Context, bits int) ([]weightRoot, error) { return finer[bits]() }
+	}
+	return s.finding, nil
+}
