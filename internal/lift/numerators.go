@@ -83,7 +83,7 @@ func (h *harvest) prepare(group int) int {
 	// The probe has lost a few small factors of the denominator by chance. Most
 	// of those show in the first values, and fill finds them at little cost.
 	h.vectors[group] = Vector{Num: make([]big.Int, h.sizes[group]), Den: den}
-	needed := (g.num.BitLen()-common.BitLen()+spareBits+24)/(bits.Len32(h.fields[0].P)-1) + 1
+	needed := (max(0, g.num.BitLen()-common.BitLen())+spareBits+24)/(bits.Len32(h.fields[0].P)-1) + 1
 	step := max(4, 1<<bits.Len(uint(needed))/32) // so that groups share tables
 	return min((needed+step-1)/step*step, len(h.all.fields))
 }
