@@ -137,12 +137,9 @@ func (p *planted) realRoots() []chosenRoot {
 // routes lists those that must answer. Bisection in the split system is left to
 // the smaller degrees, which it squares.
 func (p *planted) routes(isComplex bool) []rootbox.Route {
-	routes := []rootbox.Route{rootbox.RouteExact, rootbox.RouteAuto}
+	routes := []rootbox.Route{rootbox.RouteExact, rootbox.RouteAuto, rootbox.RouteHomotopy}
 	if !isComplex || p.degree <= 6 {
 		routes = append(routes, rootbox.RouteSignature)
-	}
-	if false && p.degree == len(p.roots) && len(p.Polys) == len(p.Ring.Vars) {
-		routes = append(routes, rootbox.RouteHomotopy)
 	}
 	return routes
 }

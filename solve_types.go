@@ -18,7 +18,8 @@ const (
 	RouteExact Route = "exact"
 	// RouteSignature bisects real space by the signatures of trace forms.
 	RouteSignature Route = "signature"
-	// RouteHomotopy tracks paths numerically, then proves what it found.
+	// RouteHomotopy tracks paths numerically, then proves what it found. If that is
+	// not every root, as with multiple roots, the exact route takes over.
 	RouteHomotopy Route = "homotopy"
 	// RouteHolomorphic is the exact route on a network's unsplit system.
 	RouteHolomorphic Route = "holomorphic"

@@ -42,7 +42,7 @@ func TestCases(t *testing.T) {
 					assert.Regexp(t, `\b`+part+`\b`, got.stderr)
 				}
 			case args[0] == "solve":
-				for _, route := range []string{"auto", "exact", "signature"} {
+				for _, route := range []string{"auto", "exact", "signature", "homotopy"} {
 					c.checkRoots(t, invokeJSON[rootbox.Solution](t, string(input), "solve", "-", "--route", route))
 					c.checkCounts(t, invokeJSON[knownCase](t, string(input), "count", "-", "--route", route))
 				}
