@@ -16,7 +16,7 @@ type elimination struct {
 
 	mu        sync.Mutex
 	turn      sync.Cond
-	schedule  schedule
+	schedule  *schedule
 	planned   int
 	committed int
 	sheets    []sheet
@@ -49,12 +49,12 @@ func (e *engine) echelon() ([]row, error) {
 	}
 	e.recorder.begin(&e.matrix)
 	err := e.opt.For(e.ctx, workers, func(_, i int) error {
-		e.reducers[i].reset(e)
 		return x.work(e.reducers[i])
 	})
 	if err = cmp.Or(err, e.ctx.Err()); err != nil {
 		return nil, err
 	}
+	x.schedule.close()
 	return x.substitute(workers)
 }
 
@@ -63,15 +63,12 @@ func (x *elimination) stopped() bool { return x.finished.Load() || x.ctx.Err() !
 // work makes passes until no more are needed.
 func (x *elimination) work(r *reducer) error {
 	for {
-		x.mu.Lock()
-		p, ok := x.schedule.next()
-		number := x.planned
-		if ok {
-			x.planned++
-		}
-		x.mu.Unlock()
+		p, number, ok := x.plan()
 		if !ok {
 			return nil
+		}
+		if r.round != x.rounds {
+			r.reset(x.engine)
 		}
 		stat.passes++
 		if p.rng == nil {
@@ -88,6 +85,20 @@ func (x *elimination) work(r *reducer) error {
 			return err
 		}
 	}
+}
+
+// plan returns the next pass and its number, or false if there is none.
+func (x *elimination) plan() (p pass, number int, ok bool) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for !x.finished.Load() {
+		if p, ok = x.schedule.next(); ok {
+			x.planned++
+			return p, x.planned - 1, true
+		}
+		x.turn.Wait()
+	}
+	return p, 0, false
 }
 
 // finish makes all goroutines give up their passes.
@@ -129,7 +140,7 @@ func (x *elimination) commit(r *reducer, p pass) error {
 		x.bytes += 3 * 4 * int64(len(s.coefs)) // with the two copies to come
 	}
 	x.committed++
-	if x.schedule.report(p, independent) {
+	if x.schedule.report(p, r.cost, independent); x.schedule.done() {
 		x.finished.Store(true)
 	}
 	x.turn.Broadcast()
@@ -154,6 +165,9 @@ func (x *elimination) substitute(workers int) ([]row, error) {
 	opt.Threads = workers
 	return rows, opt.For(x.ctx, (n+lanes-1)/lanes, func(worker, i int) error {
 		r, part := x.reducers[worker], rows[i*lanes:min(n, (i+1)*lanes)]
+		if r.round != x.rounds {
+			r.reset(x.engine)
+		}
 		r.Reset(x.field, len(x.matrix.pivots)) // It may have given up a pass.
 		for lane, row := range part {
 			r.Put(lane, row.cols, row.coefs)

@@ -29,6 +29,7 @@ type engine struct {
 	matrix   matrix
 	scratch  []scratch
 	reducers []*reducer
+	forecast forecast
 	rng      *rand.Rand
 	recorder *recorder // nil unless a trace is wanted
 

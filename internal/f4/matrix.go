@@ -21,6 +21,7 @@ type matrix struct {
 	maps        arena[uint32]
 	targets     []target
 	entries     int64
+	mapped      int64 // the columns of all blocks
 
 	// By number of meeting:
 	origins []origin
@@ -84,7 +85,7 @@ func (m *matrix) reset(l *layout) {
 	m.multipliers.reset(l.words + 1)
 	m.maps.release()
 	m.blocks, m.targets, m.origins, m.grown = m.blocks[:0], m.targets[:0], m.origins[:0], m.grown[:0]
-	m.entries = 0
+	m.entries, m.mapped = 0, 0
 }
 
 // monomial returns the monomial of a final column.
@@ -110,7 +111,7 @@ func (e *engine) arrange() error {
 		}
 	}
 	// The last piece of work is serial, so it goes first.
-	blocks, grain := m.blocks, e.blockGrain(len(m.blocks), m.entries/4)
+	blocks, grain := m.blocks, e.blockGrain(len(m.blocks), m.mapped/4)
 	return e.split(grain+len(blocks), grain, func(_ *scratch, from, to int) error {
 		if from == 0 {
 			m.layPivots()
@@ -176,6 +177,12 @@ func (m *matrix) sortTargets() {
 		return t.lead
 	}
 	slices.SortFunc(m.targets, func(a, b target) int {
+		if tune[8] == 1 {
+			return cmp.Or(cmp.Compare(first(a), first(b)), cmp.Compare(a.vector, b.vector))
+		}
+		if tune[8] == 2 {
+			return cmp.Or(cmp.Compare(a.vector, b.vector), cmp.Compare(first(b), first(a)))
+		}
 		return cmp.Or(cmp.Compare(first(b), first(a)), cmp.Compare(a.vector, b.vector))
 	})
 }

@@ -24,6 +24,8 @@ type reducer struct {
 	modp.Accumulator
 	field   *modp.Field
 	matrix  *matrix
+	round   int // the matrix that it was last reset for
+	cost    int // of the last sweep
 	factors []modp.Factor
 	active  []int32 // for each block, how many factors are in its slots
 	uses    []use   // if not nil, the reducers that the last sweep needed
@@ -48,7 +50,7 @@ const combineRows = 64
 // reset prepares for the engine's matrix.
 func (r *reducer) reset(e *engine) {
 	m := &e.matrix
-	r.field, r.matrix = e.field, m
+	r.field, r.matrix, r.round = e.field, m, e.rounds
 	r.Reset(e.field, len(m.pivots))
 	r.factors = resize(r.factors, max(m.slots, lanes, min(combineRows, len(m.targets))))
 	r.active = resize(r.active, len(m.blocks))
@@ -93,16 +95,15 @@ func (r *reducer) combine(targets []target, rng *rand.Rand) {
 	}
 }
 
-// pollEvery is about how many entries a sweep adds between looks at whether to
-// stop.
+// pollEvery is the cost after which a sweep looks again at whether to stop.
 const pollEvery = 1 << 18
 
 // sweep clears the columns that have reducers, from left to right. It adds a
 // block's rows together: at each of its pivots, the rectangle of all its rows so
 // far and its columns up to the next. It returns false if stop made it give up.
 func (r *reducer) sweep(stop func() bool) bool {
-	m, budget := r.matrix, pollEvery
-	r.uses = r.uses[:0]
+	m, poll := r.matrix, pollEvery
+	r.uses, r.cost = r.uses[:0], 0
 	for col := r.Next(0); int(col) < len(m.pivots); col = r.Next(col + 1) {
 		p := &m.pivots[col]
 		if p.block == None {
@@ -124,13 +125,11 @@ func (r *reducer) sweep(stop func() bool) bool {
 			r.Touch(p.next)
 		}
 		stat.pivot()
-		if p.from < p.to {
-			r.Add(r.factors[b.slot:b.slot+n], b.coefs, b.cols, int(p.from), int(p.to))
-			stat.count(1, int(n), int(p.to-p.from))
-			if budget -= int(n)*int(p.to-p.from) + 16; budget < 0 {
-				if budget = pollEvery; stop() {
-					return false
-				}
+		r.Add(r.factors[b.slot:b.slot+n], b.coefs, b.cols, int(p.from), int(p.to))
+		stat.count(1, int(n), int(p.to-p.from))
+		if r.cost += pivotCost + (columnCost+entryCost*int(n))*int(p.to-p.from); r.cost > poll {
+			if poll = r.cost + pollEvery; stop() {
+				return false
 			}
 		}
 	}

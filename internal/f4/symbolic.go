@@ -199,6 +199,7 @@ func (e *engine) mapGrownBlocks() error {
 		}
 	}
 	stat.lookups += entries
+	m.mapped += entries
 	// A block whose first row had no tail may be listed twice.
 	slices.Sort(m.grown)
 	grown := slices.Compact(m.grown)

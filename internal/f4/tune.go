@@ -1,6 +1,6 @@
 package f4
 
-var tune = [10]int{0, 50}
+var tune = [10]int{0, 50, 150, 16, 150}
 
 type stats struct {
 	lookups, pivots, passes int64
