@@ -67,7 +67,7 @@ func (c *class) add(p uint32, im Image) {
 	c.fields, c.images = append(c.fields, modp.New(p)), append(c.images, im.Groups)
 }
 
-// probe returns one of maxProbes probes of a group, modulo the prime numbered j.
+// probe returns one of 1+maxProbes probes of a group, modulo the prime numbered j.
 func (c *class) probe(group, j, which int) uint32 {
 	const run = 1 << (32 - probeBits) // products that fit in 63 bits
 	f, values, multipliers := c.fields[j], c.images[j][group], c.multipliers[which:]
@@ -148,7 +148,7 @@ func (c *class) guessDenominators(ctx context.Context, all *crt) error {
 // search returns the likeliest denominator of a group by lattice reduction, or
 // 0 if the primes are so cheap that it is faster to take more of them.
 func (c *class) search(ctx context.Context, group, primes int) *big.Int {
-	k := min(maxProbes, c.sizes[group], int(math.Cbrt(float64(c.values)/8)))
+	k := min(maxProbes, c.sizes[group]-2, int(math.Cbrt(float64(c.values)/8)))
 	if k < 2 {
 		return new(big.Int)
 	}
@@ -161,8 +161,8 @@ func (c *class) search(ctx context.Context, group, primes int) *big.Int {
 		if c.lattice.primes == primes || settled || ctx.Err() != nil {
 			return den
 		}
-		for which := range residues {
-			residues[which] = c.probe(group, c.lattice.primes, which)
+		for which := range residues { // Probe 0 is left out, since it judges the result.
+			residues[which] = c.probe(group, c.lattice.primes, 1+which)
 		}
 		c.lattice.add(c.fields[c.lattice.primes], residues)
 	}
