@@ -25,7 +25,7 @@ func solveByHomotopy(ctx context.Context, sys poly.System, where []poly.Conditio
 		return nil, err
 	}
 	certainty := run.Proved
-	found, err := homotopy.Find(ctx, sys, homotopy.Options{Options: opt.Options, Count: func(ctx context.Context) (int, error) {
+	found, err := homotopy.Find(ctx, sys, homotopy.Options{Options: opt.Options, Patient: opt.Route == RouteHomotopy, Count: func(ctx context.Context) (int, error) {
 		shape, err := measure(ctx)
 		switch certainty = shape.Certainty; {
 		case err != nil:

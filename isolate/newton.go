@@ -14,6 +14,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/bits"
 
 	"github.com/rootbox-dev/rootbox/internal/ball"
 	"github.com/rootbox-dev/rootbox/run"
@@ -138,10 +139,7 @@ func (p *Prover) prove(ctx context.Context, bits, maxPrec int) (*Zero, error) {
 
 // converge takes Newton steps at the current level until the test succeeds.
 func (p *Prover) converge(ctx context.Context) error {
-	steps := 10
-	if p.bigInverse {
-		steps = 48
-	}
+	steps := 4 + bits.Len(uint(p.prec)) // Each should double the accuracy.
 	var floor ball.Mag // keeps a radius round coordinates that are zero
 	for i := range p.point {
 		floor = floor.Max(p.size(i).Shift(-10))

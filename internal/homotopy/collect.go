@@ -27,19 +27,49 @@ func (s *search) proversOf(worker int) *provers {
 	return p
 }
 
-// follow tracks paths that end on the system, adds the roots that it can prove,
-// and returns each path's root.
-func (s *search) follow(ctx context.Context, h trackable, paths []path, e effort) ([]int, error) {
-	endings, err := h.track(ctx, s.Options.Options, paths, e)
-	if err != nil {
-		return nil, err
+// track follows paths, and charges their steps to the search.
+func (s *search) track(ctx context.Context, h trackable, paths []path, e effort) ([]ending, error) {
+	if budget := float64(s.count) * float64(s.count) * stepsPerPair; !s.Patient && s.count > 0 && s.steps > budget+freeSteps {
+		return nil, notClosed("it proved %d simple roots of %d in the time allowed", len(s.roots.Zeros), s.count)
 	}
-	s.tracked += len(paths)
-	if s.tamper != nil {
+	endings, err := h.track(ctx, s.Options.Options, paths, e)
+	if s.tamper != nil && err == nil {
 		s.tamper(endings, e)
 	}
+	s.tracked += len(paths)
+	for _, end := range endings {
+		s.steps += float64(end.steps) * e.cost()
+	}
+	return endings, err
+}
+
+// probe is follow, but takes a closer look at once at a few of the paths that
+// came to rest at no root, so that a multiple root ends the search early.
+func (s *search) probe(ctx context.Context, h trackable, paths []path, e effort) ([]int, error) {
+	roots, stalled, err := s.follow(ctx, h, paths, e)
+	if err != nil || len(stalled) == 0 || s.closed() {
+		return roots, err
+	}
+	again := make([]path, min(len(stalled), firstRetry))
+	for i := range again {
+		again[i] = paths[stalled[i]]
+	}
+	found, _, err := s.follow(ctx, h, again, extended)
+	for i, root := range found {
+		roots[stalled[i]] = root
+	}
+	return roots, err
+}
+
+// follow tracks paths that end on the system, and adds the roots that it can
+// prove. It returns each path's root, and the lost paths that had settled.
+func (s *search) follow(ctx context.Context, h trackable, paths []path, e effort) (roots, stalled []int, err error) {
+	endings, err := s.track(ctx, h, paths, e)
+	if err != nil {
+		return nil, nil, err
+	}
 	// Of two conjugates only one needs a proof, so one half goes first.
-	roots := slices.Repeat([]int{lost}, len(paths))
+	roots = slices.Repeat([]int{lost}, len(paths))
 	for _, upper := range [...]bool{true, false} {
 		var which []int
 		for k, end := range endings {
@@ -48,16 +78,19 @@ func (s *search) follow(ctx context.Context, h trackable, paths []path, e effort
 			}
 		}
 		if err := s.collect(ctx, endings, which, roots, e); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	for k, end := range endings {
-		if e.extended && end.settled && roots[k] == lost && !s.closed() {
-			return nil, notClosed("a root is multiple, or too close to another")
+		if end.settled && roots[k] == lost {
+			stalled = append(stalled, k)
 		}
 	}
+	if e.extended && len(stalled) > 0 && !s.closed() {
+		return nil, nil, notClosed("a root is multiple, or too close to another")
+	}
 	s.Report(run.Progress{Phase: "roots", Done: len(s.roots.Zeros), Total: s.target(), Detail: fmt.Sprintf("%d paths tracked", s.tracked)})
-	return roots, nil
+	return roots, stalled, nil
 }
 
 func isUpper(point []lanes.Number) bool {

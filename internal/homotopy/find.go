@@ -20,8 +20,12 @@ const (
 	MaxVariables, maxPaths = 128, 1 << 24
 	// Batches grow from firstBatch paths, a sample that shows early how they end.
 	firstBatch, maxBatch = 32, 4096
-	// Beyond this many paths for each root, monodromy is cheaper.
-	pathsPerRoot = 4
+	// Monodromy is cheaper than a source with over fewPaths for each root. If it
+	// fails, a source with up to manyPaths is followed after all.
+	fewPaths, manyPaths = 4, 100
+	// An exact method's time grows at least as the square of the number of roots,
+	// so a search that is not patient has so many steps for each pair of them.
+	freeSteps, stepsPerPair = 8000, 3
 )
 
 // Options controls Find.
@@ -30,6 +34,8 @@ type Options struct {
 	// Count returns the number of roots, with multiplicity. It is called at most
 	// once, when a bound looks out of reach, and its error ends the search.
 	Count func(context.Context) (int, error)
+	// Patient lets the search go on when an exact method would likely be quicker.
+	Patient bool
 
 	tamper func([]ending, effort) // lets tests spoil the tracker's results
 }
@@ -64,13 +70,15 @@ type search struct {
 	rng     *rand.Rand
 	provers []provers
 	roots   isolate.ZeroSet
-	count   int // from Count, or 0
-	tracked int // paths so far
+	count   int     // from Count, or 0
+	tracked int     // paths so far
+	steps   float64 // and their steps, by cost
 
-	source source
-	paths  []path
-	ends   []int // each path's root
-	tries  []int // how many times each path was tracked again
+	source       source
+	pathsPerRoot int // the most that the source may have
+	paths        []path
+	ends         []int // each path's root
+	tries        []int // how many times each path was tracked again
 }
 
 func notClosed(reason string, args ...any) error {
@@ -82,14 +90,14 @@ func notClosed(reason string, args ...any) error {
 // is not isolated, or cannot be found. The result is the same on any number of
 // threads.
 func Find(ctx context.Context, sys poly.System, opt Options) (*Result, error) {
-	s := &search{Options: opt, sys: scale(ctx, sys), f: isolate.NewSystem(sys)}
+	s := &search{Options: opt, sys: scale(ctx, sys), f: isolate.NewSystem(sys), pathsPerRoot: fewPaths}
 	s.rng, s.provers = opt.Rand("homotopy", sys.Digest()), make([]provers, opt.Workers())
 	if bezout(s.sys.degrees) <= maxPaths && mayReachBezout(&s.sys) {
 		s.source = newTotalDegree(&s.sys, s.rng)
 	} else {
 		s.source = newPolyhedral(&s.sys, opt.Options, s.rng)
 	}
-	for _, phase := range []func(context.Context) error{s.sweep, s.recover, s.measure, s.circle} {
+	for _, phase := range []func(context.Context) error{s.sweep, s.recover, s.measure, s.circle, s.resume, s.recover} {
 		if err := phase(ctx); err != nil {
 			return nil, err
 		}
@@ -132,7 +140,13 @@ func (s *search) afford(roots int) error {
 // isWasteful reports whether the source has too many paths for the roots.
 func (s *search) isWasteful() bool {
 	paths, _ := s.source.size()
-	return s.count > 0 && paths > pathsPerRoot*s.count
+	return s.count > 0 && paths > s.pathsPerRoot*s.count
+}
+
+// resume goes back to a source that had too many paths.
+func (s *search) resume(ctx context.Context) error {
+	s.pathsPerRoot = manyPaths
+	return s.sweep(ctx)
 }
 
 // sweep follows the source's paths once each. It looks into a batch at once if
@@ -143,7 +157,7 @@ func (s *search) sweep(ctx context.Context) error {
 		if err != nil || len(paths) == 0 {
 			return err
 		}
-		ends, err := s.follow(ctx, s.source, paths, hasty)
+		ends, err := s.probe(ctx, s.source, paths, hasty)
 		if err != nil {
 			return err
 		}

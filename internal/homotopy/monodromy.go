@@ -53,22 +53,22 @@ func (s *search) seed(ctx context.Context, h *family) error {
 			l, start := s.newLoop(float64(try))
 			paths[k] = path{start, 1, &l.back}
 		}
-		if _, err := s.follow(ctx, h, paths, hasty); err != nil {
+		if _, err := s.probe(ctx, h, paths, hasty); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// newLoop returns a loop whose c is F at a random point, and that point. It lies
-// about as far out as a known root, give or take a factor of e^spread.
+// newLoop returns a loop whose c is F at a random point, and that point. Its
+// distance from a known root is about that root's size, times up to e^spread.
 func (s *search) newLoop(spread float64) (*loop, []complex128) {
-	point, radius := make([]complex128, len(s.sys.polys)), math.Exp(spread*s.rng.NormFloat64())
+	point, radius := make([]complex128, len(s.sys.polys)), 0.6*math.Exp(spread*math.Abs(s.rng.NormFloat64()))
 	if known := len(s.roots.Zeros); known > 0 {
 		point = s.scaled(s.rng.IntN(known))
 	}
 	for j, x := range point {
-		point[j] = cmplx.Rect(radius*(cmplx.Abs(x)+0.5), 2*math.Pi*s.rng.Float64())
+		point[j] = x + cmplx.Rect(radius*(cmplx.Abs(x)+0.5), 2*math.Pi*s.rng.Float64())
 	}
 	c := s.sys.values(point)
 	for i := range c {
@@ -85,7 +85,7 @@ func (s *search) goRound(ctx context.Context, h *family, l *loop, e effort) erro
 	for batch := min(max(32, s.count/16), maxBatch); l.done < len(s.roots.Zeros) && len(paths) < batch; l.done++ {
 		paths = append(paths, path{s.scaled(l.done), 1, &l.out})
 	}
-	endings, err := h.track(ctx, s.Options.Options, paths, e)
+	endings, err := s.track(ctx, h, paths, e)
 	if err != nil {
 		return err
 	}
@@ -95,6 +95,6 @@ func (s *search) goRound(ctx context.Context, h *family, l *loop, e effort) erro
 			paths = append(paths, path{heads(end.point), 1, &l.back})
 		}
 	}
-	_, err = s.follow(ctx, h, paths, e)
+	_, err = s.probe(ctx, h, paths, e)
 	return err
 }

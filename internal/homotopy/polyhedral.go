@@ -163,16 +163,23 @@ func (d *descent) expand(m *lanes.Machine, slots []lanes.Slot, lane int, s, unit
 	for k := 1; k <= order; k++ {
 		rates[k] = rates[k-1] * d.decay.z * complex(unit/float64(k), 0)
 	}
+	out, isExtended := m.Slots[slots[0]:], m.Lanes() < lanes.Width
+	lane &= lanes.Width - 1
 	for i, terms := range d.terms {
 		for t, slack := range d.slacks[i] {
-			c := d.decay.times(terms[t].coef, slack*s)
-			m.SetNumber(slots[0], lane, c)
-			re, im := real(c.Hi), imag(c.Hi)
-			for k := 1; k <= order; k++ {
-				re, im = re*slack, im*slack
-				m.Set(slots[k], lane, complex(re, im)*rates[k])
+			series, coef := (*[order + 1]lanes.Vector)(out), &terms[t].coef
+			whole, change := d.decay.at(slack * s)
+			c := coef.Hi * whole * (1 + change)
+			series[0].Re[lane], series[0].Im[lane] = real(c), imag(c)
+			if isExtended { // The low words matter near s = 0.
+				m.SetNumber(slots[0], lane, twoSum(coef.Hi*whole, coef.Hi*whole*change+coef.Lo*whole))
 			}
-			slots = slots[order+1:]
+			for k := 1; k <= order; k++ {
+				c = complex(real(c)*slack, imag(c)*slack)
+				v := c * rates[k]
+				series[k].Re[lane], series[k].Im[lane] = real(v), imag(v)
+			}
+			out, slots = out[order+1:], slots[order+1:]
 		}
 	}
 }
@@ -188,20 +195,15 @@ func newDecay(z complex128) *decay {
 	for k := range d.fine {
 		d.coarse[k], d.fine[k] = cmplx.Exp(-z*complex(float64(k), 0)), cmplx.Exp(-z*complex(float64(k)/256, 0))
 	}
+	d.coarse[255] = 0
 	return d
 }
 
-// times returns c·exp(−z·u) to 11 digits, and its difference from c to 8.
-func (d *decay) times(c lanes.Number, u float64) lanes.Number {
-	if !(u < 256) {
-		return lanes.Number{}
-	}
+// at returns exp(−z·u) as whole·(1 + change), to 11 digits. For small u, whole is 1.
+func (d *decay) at(u float64) (whole, change complex128) {
+	u = min(u, 255)
 	k := int(u * 256)
 	rest := float64(k)/256 - u
 	w := complex(real(d.z)*rest, imag(d.z)*rest)
-	change := c.Hi * (w + w*w*complex(0.5+real(w)*(1.0/6), imag(w)*(1.0/6)))
-	if k == 0 {
-		return twoSum(c.Hi, change+c.Lo)
-	}
-	return lanes.Number{Hi: (c.Hi + change) * d.coarse[uint8(k>>8)] * d.fine[uint8(k)]}
+	return d.coarse[uint8(k>>8)] * d.fine[uint8(k)], w + w*w*complex(0.5+real(w)*(1.0/6), imag(w)*(1.0/6))
 }

@@ -65,14 +65,14 @@ func (s *search) retry(ctx context.Context, which []int) error {
 		var paths []path
 		var chosen []int
 		for _, k := range which {
-			if s.tries[k] == try && (s.ends[k] == lost || arrivals[s.ends[k]] > 1) {
+			if s.tries[k] <= try && (s.ends[k] == lost && e.extended || s.ends[k] != lost && arrivals[s.ends[k]] > 1) {
 				paths, chosen = append(paths, s.paths[k]), append(chosen, k)
 			}
 		}
 		if len(paths) == 0 || s.closed() {
 			continue
 		}
-		ends, err := s.follow(ctx, s.source, paths, e)
+		ends, _, err := s.follow(ctx, s.source, paths, e)
 		if err != nil {
 			return err
 		}

@@ -38,15 +38,24 @@ type effort struct {
 	contraction float64 // the ratio of the two Newton corrections that steps aim at
 	reach       float64 // the longest step, in radii of convergence
 	noise       float64 // a correction so small passes any test
-	earliest    float64 // a path that has not ended by this s is given up
+	accuracy    float64 // the largest last correction of a path that has arrived
+	earliest    float64 // from this s on, a path that is far out and moving is given up
 	steps       int
 }
 
 var (
-	hasty    = effort{contraction: 0.04, reach: 0.7, noise: 1e-9, earliest: 1e-12, steps: 400}
-	careful  = effort{contraction: 0.002, reach: 0.5, noise: 1e-10, earliest: 1e-16, steps: 1000}
-	extended = effort{extended: true, contraction: 0.005, reach: 0.7, noise: 1e-22, earliest: 1e-60, steps: 1000}
+	hasty    = effort{contraction: 0.04, reach: 0.7, noise: 1e-7, accuracy: 1e-7, earliest: 1e-8, steps: 400}
+	careful  = effort{contraction: 0.002, reach: 0.5, noise: 1e-9, accuracy: 1e-8, earliest: 1e-12, steps: 1000}
+	extended = effort{extended: true, contraction: 0.015, reach: 0.7, noise: 1e-18, accuracy: 1e-8, earliest: 1e-40, steps: 1000}
 )
+
+// cost returns the time of a step, compared with one in doubles.
+func (e effort) cost() float64 {
+	if e.extended {
+		return 6
+	}
+	return 1
+}
 
 // track follows the paths on all threads. Each ending depends on its path alone.
 func (h *family) track(ctx context.Context, opt run.Options, paths []path, e effort) ([]ending, error) {
@@ -97,7 +106,8 @@ type state struct {
 	unit, next float64 // the unit of time of the last expansion, and of the coming one
 	pole       complex128
 	bend       float64 // the second Newton correction over the square of the first
-	speed      float64 // |s·dx/ds|
+	speed      float64 // |s·dx/ds|, scaled
+	size       float64 // of the largest coordinate
 	steps      int
 	refusals   int // steps in a row that were rejected
 	polishes   int
@@ -192,7 +202,8 @@ func (t *tracker) judge(lane int) bool {
 	default:
 		t.reject(lane)
 	}
-	if st.step > st.s*0x1p-44 && st.s > t.earliest && st.refusals < 8 && st.steps < t.effort.steps {
+	diverges := st.s < t.earliest && st.speed > 0.1 && st.size > 1e4 || st.s < 1e-80
+	if st.step > st.s*0x1p-44 && !diverges && st.refusals < 8 && st.steps < t.effort.steps {
 		return true
 	}
 	t.endings[st.path].settled = st.speed < 1e-3 && st.s < 1e-8
@@ -203,11 +214,11 @@ func (t *tracker) judge(lane int) bool {
 func (t *tracker) polish(lane int, correction float64) bool {
 	st := &t.states[lane]
 	st.step, st.polishes = 0, st.polishes+1
-	if correction > t.noise && st.polishes < 3 {
+	if correction > t.noise/100 && st.polishes < 3 {
 		return true
 	}
 	end := &t.endings[st.path]
-	if end.settled = true; correction <= 100*t.noise {
+	if end.settled = true; correction <= t.accuracy {
 		end.point = make([]lanes.Number, len(t.scales))
 		for j, slot := range t.expansion[0] {
 			end.point[j] = t.m.Number(slot, lane)
@@ -252,9 +263,11 @@ func (t *tracker) accept(lane int, first, second float64) {
 	lower, upper = lower+1e-300, upper+1e-300
 	st.pole, st.speed = complex(real(cross)/lower, imag(cross)/lower), math.Sqrt(slope)*st.s/st.unit
 	misfit := math.Sqrt(max(upper-norm(st.pole)*lower, 0.1*upper))
-	sigma := math.Pow(t.contraction/max(st.bend, 2)/misfit, 1.0/order)
+	sigma := roughRoot(t.contraction / max(st.bend, 2) / misfit)
 	if upper > 1e-24 { // Otherwise the ratio is that of rounding errors.
-		sigma = min(sigma, t.reach*math.Sqrt(lower/upper))
+		// A far shorter step would gain nothing over the noise in the corrections.
+		longest := t.reach * math.Sqrt(lower/upper)
+		sigma = max(min(sigma, longest), min(longest/6, 1))
 	}
 	if st.refusals > 0 {
 		sigma = min(sigma, 1)
@@ -272,6 +285,7 @@ func (t *tracker) rescale(lane int) {
 			largest = size
 		}
 	}
+	t.states[lane].size = largest
 	floor := 0.1*min(1, largest) + 1e-4*largest + 1e-8
 	for _, slot := range t.scales {
 		t.m.Slots[slot].Re[lane] += floor
@@ -286,6 +300,13 @@ func (t *tracker) correction(lane, round int) float64 {
 		sum += norm(t.m.Slots[slot].At(lane)) / (scale * scale)
 	}
 	return math.Sqrt(sum)
+}
+
+// roughRoot returns the order-th root of x ≥ 0 to within 7%, by dividing the bits
+// of the double, which are nearly its logarithm.
+func roughRoot(x float64) float64 {
+	const one = 1023 << 52
+	return math.Float64frombits(uint64((int64(math.Float64bits(x))-one)/order + one))
 }
 
 // norm returns |c|².
