@@ -140,7 +140,7 @@ func (p *Prover) prove(ctx context.Context, bits, maxPrec int) (*Zero, error) {
 // converge takes Newton steps at the current level until the test succeeds.
 func (p *Prover) converge(ctx context.Context) error {
 	steps := 4 + bits.Len(uint(p.prec)) // Each should double the accuracy.
-	var floor ball.Mag // keeps a radius round coordinates that are zero
+	var floor ball.Mag                  // keeps a radius round coordinates that are zero
 	for i := range p.point {
 		floor = floor.Max(p.size(i).Shift(-10))
 	}

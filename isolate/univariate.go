@@ -45,8 +45,11 @@ func FromRUR(ctx context.Context, rur *bilinear.RUR, opt Options) (Located, erro
 	if err != nil {
 		return Located{}, err
 	}
-	u := &univariate{Options: opt.Options, rur: rur, points: points, newton: newNewton(rur.System, opt.Options),
-		states: make([]pointState, listed), verified: rur.Verified}
+	u := &univariate{Options: opt.Options, rur: rur, points: points, states: make([]pointState, listed)}
+	// With one variable or few roots, the representation is no larger than the system.
+	if n := len(rur.System.Ring.Vars); !rur.Verified || 1 < n && n < rur.Distinct {
+		u.newton = newNewton(rur.System, opt.Options)
+	}
 	located := Located{Real: points.Real, Locate: u.locate}
 	for k, owner := range owners {
 		u.states[k].byNewton = u.newton != nil && rur.Factors[owner].Multiplicity == 1
@@ -97,11 +100,10 @@ func (n *newton) prove(ctx context.Context, worker int, start []ball.Big, rough 
 // after the points are the conjugates of the points that are not real.
 type univariate struct {
 	run.Options
-	rur      *bilinear.RUR
-	points   *uniroot.Points
-	newton   *newton
-	states   []pointState
-	verified bool
+	rur    *bilinear.RUR
+	points *uniroot.Points
+	newton *newton
+	states []pointState
 }
 
 // A pointState is what is known of one point.
@@ -153,11 +155,10 @@ func (u *univariate) update(ctx context.Context, stale []int, bits int) error {
 	if err := each(func(worker, k int) error { return u.byNewton(ctx, worker, k, bits) }); err != nil {
 		return err
 	}
-	if !u.verified && slices.ContainsFunc(stale, func(k int) bool { return u.states[k].bits < bits }) {
+	if slices.ContainsFunc(stale, func(k int) bool { return u.states[k].bits < bits }) {
 		if err := u.rur.Verify(ctx, u.Options); err != nil {
 			return err
 		}
-		u.verified = true
 	}
 	return each(func(_, k int) error { return u.byEnclosure(ctx, k, bits) })
 }

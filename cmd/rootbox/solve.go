@@ -1,13 +1,9 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/rootbox-dev/rootbox"
-	"github.com/rootbox-dev/rootbox/poly"
-	"github.com/rootbox-dev/rootbox/run"
 )
 
 func (a *app) solveCommand() *cobra.Command {
@@ -22,12 +18,9 @@ func (a *app) solveCommand() *cobra.Command {
 	command.Flags().BoolVar(&opt.Complex, "complex", false, "give every complex root")
 	width := command.Flags().String("width", "1e-19", "make no side of a box longer than `EPS`")
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		eps, err := poly.ParseNumber(*width)
-		if err != nil {
-			return fmt.Errorf("--width: %w", err)
-		}
-		if opt.Width = eps.Re(); !eps.IsReal() || opt.Width.Sign() <= 0 {
-			return run.Inputf("--width must be a positive number")
+		var err error
+		if opt.Width, err = parseWidth(*width); err != nil {
+			return err
 		}
 		sys, err := a.readSystem(args[0])
 		if err != nil {
