@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"math/big"
+	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/rootbox-dev/rootbox/run"
@@ -129,23 +131,72 @@ func appendName(text []byte, one bool, name []byte) []byte {
 	return append(text, name...)
 }
 
+// gcdBlock is how many fractions share one long GCD.
+const gcdBlock = 48
+
 func (b *Basis) appendFractions(text []byte, p piece, names [][]byte) []byte {
 	v, support := b.vectors[p.poly], b.terms.Polys[p.poly].Support
-	var common, num, den big.Int
+	if p.from == 0 {
+		text, p.from = appendName(append(text, '1'), true, names[support[0]]), 1
+	}
+	var shared, common, num, den big.Int
+	denominators := map[string][]byte{} // by what they were divided by
+	var key []byte
 	for k := p.from; k < p.to; k++ {
-		switch sign := v.Num[k].Sign(); {
-		case sign == 0:
+		if (k-p.from)%gcdBlock == 0 {
+			sharedFactors(&shared, v.Num[k:min(k+gcdBlock, p.to)], v.Den)
+		}
+		switch v.Num[k].Sign() {
+		case 0:
 			continue
-		case sign > 0 && k > 0:
+		case +1:
 			text = append(text, '+')
 		}
-		common.GCD(nil, nil, &v.Num[k], v.Den)
+		gcd(&common, &v.Num[k], &shared)
 		text = num.Quo(&v.Num[k], &common).Append(text, 10)
-		whole := den.Quo(v.Den, &common).BitLen() == 1
-		if !whole {
-			text = den.Append(append(text, '/'), 10)
+		key = common.FillBytes(slices.Grow(key[:0], common.BitLen()/8+1)[:common.BitLen()/8+1])
+		below, known := denominators[string(key)]
+		if !known {
+			if den.Quo(v.Den, &common).BitLen() > 1 {
+				below = den.Append([]byte{'/'}, 10)
+			}
+			denominators[string(key)] = below
 		}
-		text = appendName(text, whole && num.BitLen() == 1, names[support[k]])
+		text = appendName(append(text, below...), below == nil && num.BitLen() == 1, names[support[k]])
 	}
 	return text
+}
+
+// sharedFactors sets z to the GCD of den and the product of the nonzero nums.
+// Each of them has the same GCD with z as with den, and z is mostly short.
+func sharedFactors(z *big.Int, nums []big.Int, den *big.Int) {
+	if den.IsUint64() {
+		z.Set(den)
+		return
+	}
+	var product, quotient big.Int
+	z.SetInt64(1)
+	for k := range nums {
+		if nums[k].Sign() != 0 {
+			quotient.QuoRem(product.Mul(z, &nums[k]), den, z)
+		}
+	}
+	z.GCD(nil, nil, z, den)
+}
+
+// gcd sets z to the GCD of x and y > 0, with no allocation if y is short.
+func gcd(z, x, y *big.Int) {
+	if len(y.Bits()) > 1 {
+		z.GCD(nil, nil, x, y)
+		return
+	}
+	var a uint
+	for _, word := range slices.Backward(x.Bits()) {
+		a = bits.Rem(a, uint(word), uint(y.Uint64()))
+	}
+	b := uint(y.Uint64())
+	for a != 0 {
+		a, b = b%a, a
+	}
+	z.SetUint64(uint64(b))
 }

@@ -23,7 +23,7 @@ func manyPrimes(t *testing.T, size int) string {
 }
 
 // liftingCommands are the command lines that take --work.
-var liftingCommands = [][]string{{"groebner"}}
+var liftingCommands = [][]string{{"groebner"}, {"solve", "--route", "exact"}}
 
 // savedBatches returns the batch files under a work folder.
 func savedBatches(t testing.TB, work string) map[string]fs.FileInfo {

@@ -3,9 +3,9 @@ package lift
 import (
 	"bytes"
 	"context"
-	"math"
 	"math/big"
 	"slices"
+	"sync"
 
 	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/run"
@@ -37,8 +37,8 @@ type class struct {
 
 	multipliers []uint32
 	guesses     []guess
-	pending     int      // groups from here on have a guess
-	lattice     *lattice // for the group before pending
+	pending     int  // groups from here on have a guess
+	hunt        hunt // for the group before pending
 }
 
 // A guess is a group's probe as a fraction, not in lowest terms.
@@ -84,14 +84,15 @@ func (c *class) probe(group, j, which int) uint32 {
 // Witnesses primes only serve to check them.
 func (c *class) reconstruct(ctx context.Context) (*Result, error) {
 	for len(c.fields) > Witnesses+1 {
-		all := newCRT(c.fields[:len(c.fields)-Witnesses])
-		if err := c.guessDenominators(ctx, all); err != nil || c.pending > 0 {
+		usable := len(c.fields) - Witnesses
+		all := sync.OnceValue(func() *crt { return newCRT(c.fields[:usable]) })
+		if err := c.guessDenominators(ctx, usable, all); err != nil || c.pending > 0 {
 			return nil, err
 		}
 		if c.dropWrongImages() {
 			continue
 		}
-		groups, err := c.numerators(ctx, all)
+		groups, err := c.numerators(ctx, all())
 		if groups == nil {
 			c.forget()
 			return nil, err
@@ -101,72 +102,7 @@ func (c *class) reconstruct(ctx context.Context) (*Result, error) {
 	return nil, nil
 }
 
-func (c *class) forget() { c.pending, c.lattice = len(c.sizes), nil }
-
-// guessDenominators lowers c.pending as far as the primes allow.
-func (c *class) guessDenominators(ctx context.Context, all *crt) error {
-	known := len(c.probes)
-	c.probes = append(c.probes, make([][]uint32, len(all.fields)-known)...)
-	err := c.opt.For(ctx, len(all.fields)-known, func(_, i int) error {
-		probes := make([]uint32, len(c.sizes))
-		for group := range probes {
-			probes[group] = c.probe(group, known+i, 0)
-		}
-		c.probes[known+i] = probes
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	combiner, residues := all.newCombiner(), make([]uint32, len(all.fields))
-	var x big.Int
-	for ; c.pending > 0; c.pending, c.lattice = c.pending-1, nil {
-		group := c.pending - 1
-		for j := range residues {
-			residues[j] = c.probes[j][group]
-		}
-		// Given most of the denominator, Euclid's algorithm soon finds the rest.
-		solves := func(hint *big.Int) bool {
-			if hint.Sign() == 0 {
-				return false
-			}
-			combiner.multiplyBy(hint)
-			num, den := fraction(ctx, combiner.combine(&x, residues), all.modulus())
-			if den != nil {
-				c.guesses[group] = guess{num, den.Mul(den, hint)}
-			}
-			return den != nil
-		}
-		neighbour := c.pending < len(c.sizes) && solves(c.guesses[c.pending].den)
-		if !neighbour && !solves(big.NewInt(1)) && !solves(c.search(ctx, group, len(all.fields))) {
-			break
-		}
-	}
-	return ctx.Err()
-}
-
-// search returns the likeliest denominator of a group by lattice reduction, or
-// 0 if the primes are so cheap that it is faster to take more of them.
-func (c *class) search(ctx context.Context, group, primes int) *big.Int {
-	k := min(maxProbes, c.sizes[group]-2, int(math.Cbrt(float64(c.values)/8)))
-	if k < 2 {
-		return new(big.Int)
-	}
-	if c.lattice == nil {
-		c.lattice = newLattice(k)
-	}
-	residues := make([]uint32, k)
-	for {
-		den, settled := c.lattice.shortest()
-		if c.lattice.primes == primes || settled || ctx.Err() != nil {
-			return den
-		}
-		for which := range residues { // Probe 0 is left out, since it judges the result.
-			residues[which] = c.probe(group, c.lattice.primes, 1+which)
-		}
-		c.lattice.add(c.fields[c.lattice.primes], residues)
-	}
-}
+func (c *class) forget() { c.pending, c.hunt = len(c.sizes), hunt{} }
 
 // dropWrongImages removes the images that have the right shape and wrong
 // values, and reports whether there were any. A fraction can only fit such an

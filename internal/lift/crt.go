@@ -23,9 +23,10 @@ const wordPrimes = bits.UintSize / 32
 
 // A crt is the tables for one list of primes. It is immutable.
 type crt struct {
-	fields  []*modp.Field
-	weights []uint32 // (M/pⱼ)⁻¹ mod pⱼ
-	root    *subproduct
+	fields   []*modp.Field
+	weights  []uint32  // (M/pⱼ)⁻¹ mod pⱼ
+	inverses []float64 // 1/pⱼ
+	root     *subproduct
 }
 
 // A subproduct is a node of the tree, over the primes numbered [from, to).
@@ -40,6 +41,9 @@ type subproduct struct {
 
 func newCRT(fields []*modp.Field) *crt {
 	c := &crt{fields: fields, weights: make([]uint32, len(fields))}
+	for _, f := range fields {
+		c.inverses = append(c.inverses, 1/float64(f.P))
+	}
 	c.root = c.build(0, len(fields))
 	c.weigh(c.root, big.NewInt(1))
 	return c
@@ -112,20 +116,34 @@ func (c *crt) newCombiner() *combiner {
 		runs: make([]big.Word, leafPrimes), scratch: make([][2]big.Int, bits.Len(uint(n))+1)}
 }
 
-// multiplyBy makes combine return its values times d.
-func (c *combiner) multiplyBy(d *big.Int) {
-	for j, f := range c.fields {
-		c.scaled[j] = f.Mul(c.weights[j], f.ReduceBig(d))
+// multiplyBy makes combine return its values times d, on top of earlier factors.
+func (c *combiner) multiplyBy(d *big.Int) { c.descend(d, c.root, 0) }
+
+// reset undoes multiplyBy.
+func (c *combiner) reset() { copy(c.scaled, c.weights) }
+
+func (c *combiner) descend(d *big.Int, n *subproduct, depth int) {
+	if d.Cmp(&n.product) >= 0 {
+		_, d = c.small.QuoRem(d, &n.product, &c.scratch[depth][0])
+	}
+	if n.left != nil {
+		c.descend(d, n.left, depth+1)
+		c.descend(d, n.right, depth+1)
+		return
+	}
+	for j := n.from; j < n.to; j++ {
+		c.scaled[j] = c.fields[j].Mul(c.scaled[j], c.fields[j].ReduceBig(d))
 	}
 }
 
 // combine sets z to an integer with these residues, below M in size. It is the
 // one nearest zero if that is below M/4.
 func (c *combiner) combine(z *big.Int, residues []uint32) *big.Int {
-	turns := 0.5
+	n, turns := len(c.fields), 0.5
+	residues, scaled, ys, inverses := residues[:n], c.scaled[:n], c.y[:n], c.inverses[:n]
 	for j, f := range c.fields {
-		c.y[j] = f.Mul(residues[j], c.scaled[j])
-		turns += float64(c.y[j]) / float64(f.P)
+		y := f.Mul(residues[j], scaled[j])
+		ys[j], turns = y, turns+float64(y)*inverses[j]
 	}
 	sum, excess := &c.scratch[0][0], &c.scratch[0][1]
 	c.sum(sum, c.root, 1)
@@ -176,4 +194,29 @@ func addDot(low, middle uint, x, y []big.Word) (_, _, high uint) {
 		high, _ = bits.Add(high, 0, carry)
 	}
 	return low, middle, high
+}
+
+// A reducer takes integers of up to some length modulo one prime, with no division.
+type reducer struct {
+	*modp.Field
+	powers []big.Word // of the word base
+}
+
+func newReducer(f *modp.Field, words int) reducer {
+	r := reducer{f, make([]big.Word, max(words, 2))}
+	base, power := f.Pow(2, bits.UintSize), uint32(1)
+	for w := range r.powers {
+		r.powers[w], power = big.Word(power), f.Mul(power, base)
+	}
+	return r
+}
+
+func (r reducer) reduce(x *big.Int) uint32 {
+	low, middle, high := addDot(0, 0, x.Bits(), r.powers)
+	base := uint64(r.powers[1])
+	residue := r.Reduce(uint64(r.Reduce(uint64(high)*base+uint64(middle)))*base + uint64(r.Reduce(uint64(low))))
+	if x.Sign() < 0 {
+		return r.Neg(residue)
+	}
+	return residue
 }

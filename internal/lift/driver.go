@@ -131,14 +131,8 @@ func (d *driver) nextRound(ctx context.Context, exists func(index int) bool) ([]
 	if err := d.opt.Afford("a batch of primes", d.plan.Bytes); err != nil {
 		return nil, err
 	}
-	// Rounds lengthen when many small batches would spend their time on failed
-	// reconstructions.
-	size := d.atOnce()
-	if len(d.classes) > 0 && d.task.count == 1 {
-		size *= max(1, min(len(d.taken)/16, d.images*d.images/(8*d.classes[0].values+1))/size)
-	}
 	var round []batch
-	for ; len(round) < size; d.next += d.task.count {
+	for ; len(round) < d.atOnce(); d.next += d.task.count {
 		if !exists(d.next) {
 			round = append(round, batch{index: d.next, primes: d.primesOf(d.next)})
 		}
@@ -202,7 +196,7 @@ func (d *driver) absorb(ctx context.Context, fresh []batch) (*Result, error) {
 	for _, b := range fresh {
 		d.take(b)
 	}
-	if d.folder != nil {
+	if d.folder != nil && (d.task.count > 1 || fresh == nil) {
 		saved, err := d.folder.loadNew(ctx, d.taken, d.opt)
 		if err != nil {
 			return nil, err

@@ -24,8 +24,9 @@ const (
 	// maxSkew limits, in bits, how much longer than the shortest row another
 	// is taken to be. Longer ones could not be mixed with it anyway.
 	maxSkew = 12
-	// settledGap is the lead, in bits, of a shortest row that is no accident.
-	settledGap = 64
+	// A row this many bits shorter than the others is seldom an accident, and
+	// this many, never.
+	likelyLead, certainLead = 12, 64
 )
 
 type lattice struct {
@@ -56,9 +57,9 @@ func rowBits(row []big.Int) (length int) {
 	return length
 }
 
-// shortest returns the denominator in the shortest row, and whether more primes
-// are unlikely to change it.
-func (l *lattice) shortest() (d *big.Int, settled bool) {
+// shortest returns the denominator in the shortest row, and by how many bits
+// that row is the shortest.
+func (l *lattice) shortest() (d *big.Int, lead int) {
 	best, first, second := 0, math.MaxInt, math.MaxInt
 	for i, row := range l.rows {
 		length := rowBits(row)
@@ -66,7 +67,7 @@ func (l *lattice) shortest() (d *big.Int, settled bool) {
 			best, first = i, length
 		}
 	}
-	return new(big.Int).Abs(&l.rows[best][0]), second-first >= settledGap
+	return new(big.Int).Abs(&l.rows[best][0]), second - first
 }
 
 // add restricts the lattice to the vectors that fit the k fractions modulo f.P.
@@ -89,12 +90,16 @@ func (l *lattice) add(f *modp.Field, residues []uint32) {
 // sublattice returns a basis of the integer vectors u for which u·rows is a
 // multiple of (1, residues) modulo f.P.
 func (l *lattice) sublattice(f *modp.Field, residues []uint32) [][]int64 {
-	n := len(l.rows)
+	n, words := len(l.rows), 0
+	for _, row := range l.rows {
+		words = max(words, rowBits(row)/bits.UintSize+1)
+	}
+	reducer := newReducer(f, words)
 	equations := make([][]modp.Signed, n)
 	for j := range equations {
 		equations[j] = make([]modp.Signed, n+1)
 		for i, row := range l.rows {
-			equations[j][i] = f.Signed(f.ReduceBig(&row[j]))
+			equations[j][i] = f.Signed(reducer.reduce(&row[j]))
 		}
 		if equations[j][n] = 1; j > 0 {
 			equations[j][n] = f.Signed(residues[j-1])

@@ -116,6 +116,31 @@ func TestSharedDenominatorSavesPrimes(t *testing.T) {
 	assert.LessOrEqual(t, got.Primes, 120, "one fraction alone takes 200")
 }
 
+func TestGrowingDenominatorsSaveMore(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 7))
+	v := Vector{Num: make([]big.Int, 100), Den: big.NewInt(1)}
+	for k := range v.Num {
+		factor := randomInt(rng, 60)
+		scale(v.Num[:k], factor)
+		v.Num[k].Set(randomInt(rng, v.Den.Mul(v.Den, factor).BitLen()))
+	}
+	got := requireLifts(t, plainJob([]Vector{v}), []Vector{v})
+	assert.LessOrEqual(t, got.Primes, 224, "the numerators alone take 198")
+}
+
+// Any short vector of the lattice makes a probe's numerator short, right or not.
+func TestShortVectorsAreNotTakenForDenominators(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 8))
+	vectors := []Vector{randomVector(rng, 1000, 3000, 3000)}
+	primes := NewPrimes(run.Options{}, "test", nil, Kind{})
+	c := newClass(imageOf(vectors, primes.At(0)), run.Options{})
+	for j := range 60 {
+		c.add(primes.At(j), imageOf(vectors, primes.At(j)))
+		require.NoError(t, c.guessDenominators(t.Context(), j+1, func() *crt { return newCRT(c.fields) }))
+		require.Equal(t, 1, c.pending)
+	}
+}
+
 func TestLatticeCopesWithDependentValues(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 3))
 	for rank := 1; rank <= 4; rank++ {

@@ -10,8 +10,9 @@ import (
 	"github.com/rootbox-dev/rootbox/run"
 )
 
-// chunkWork is about how many residues one task of the parallel loop combines.
-const chunkWork = 1 << 15
+// One task of the parallel loop combines about chunkWork residues, but at least
+// minChunk values, which repay multiplying the denominator in.
+const chunkWork, minChunk = 1 << 15, 64
 
 var errTooFewPrimes = errors.New("too few primes")
 
@@ -38,7 +39,7 @@ func (c *class) numerators(ctx context.Context, all *crt) ([]Vector, error) {
 	var bytes float64
 	first := make([]int, len(c.sizes)+1) // each group's first chunk
 	for group, size := range c.sizes {
-		step := max(1, chunkWork/len(all.fields))
+		step := max(minChunk, chunkWork/len(all.fields))
 		for from := 0; from < size; from += step {
 			chunks = append(chunks, chunk{group, from, min(size, from+step), big.NewInt(1)})
 		}
@@ -111,9 +112,12 @@ func (h *harvest) fill(ctx context.Context, ch *chunk, table *crt) bool {
 			residues[k*n+j] = r
 		}
 	}
-	store := wordStore{size: len(nums) * len(table.modulus().Bits()) / 4}
+	store := wordStore{size: len(nums) * len(table.modulus().Bits()) / 8}
 	var x big.Int
 	for k := range nums {
+		if ctx.Err() != nil {
+			return false
+		}
 		if combiner.combine(&x, residues[k*n:]).BitLen()+spareBits < table.modulus().BitLen() {
 			store.set(&nums[k], &x)
 			continue
@@ -125,7 +129,8 @@ func (h *harvest) fill(ctx context.Context, ch *chunk, table *crt) bool {
 		store.set(&nums[k], num)
 		scale(nums[:k], factor)
 		ch.extra.Mul(ch.extra, factor)
-		combiner.multiplyBy(den.Mul(den, factor))
+		den.Mul(den, factor)
+		combiner.multiplyBy(factor)
 	}
 	return h.check(ch, nums, den, n)
 }
@@ -138,11 +143,15 @@ func (h *harvest) check(ch *chunk, nums []big.Int, den *big.Int, used int) bool 
 			return false
 		}
 	}
+	words := 0
+	for k := range nums {
+		words = max(words, len(nums[k].Bits()))
+	}
 	for j := len(h.fields) - Witnesses; j < len(h.fields); j++ {
-		f := h.fields[j]
+		f := newReducer(h.fields[j], words)
 		d := f.ReduceBig(den)
 		for k, r := range h.images[j][ch.group][ch.from:ch.to] {
-			if d == 0 || f.ReduceBig(&nums[k]) != f.Mul(r, d) {
+			if d == 0 || f.reduce(&nums[k]) != f.Mul(r, d) {
 				return false
 			}
 		}
