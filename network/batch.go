@@ -99,7 +99,7 @@ func (e *Engine) pullBack(w []complex128) {
 		s, below := &e.layers[l], &e.layers[l-1]
 		conjugates := e.resizeScratch(s.units, s.fanIn)
 		for u := range s.units {
-			conjugate(conjugates.Row(u)[:copy(conjugates.Row(u), s.unit(w, u))])
+			dense.Conjugate(conjugates.Row(u)[:copy(conjugates.Row(u), s.unit(w, u))])
 		}
 		below.flow = resize(below.flow, len(below.sum))
 		clear(below.flow)

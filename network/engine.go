@@ -112,7 +112,7 @@ func (e *Engine) Jacobian(dst *dense.Matrix, w []complex128, layer int) {
 func (e *Engine) AddGradient(g, w, r []complex128, layer int) {
 	e.differentiate(1)
 	from, _ := e.net.Span(layer)
-	conjugate(g)
+	dense.Conjugate(g)
 	for t := range e.in.Rows {
 		e.seed(r, t)
 		e.backpropagate(w, t, layer)
@@ -121,7 +121,7 @@ func (e *Engine) AddGradient(g, w, r []complex128, layer int) {
 			s.addOuter(g[s.start-from:], s.delta, e.input(l, t), 1)
 		}
 	}
-	conjugate(g)
+	dense.Conjugate(g)
 }
 
 // seed starts the backpropagation of Σ conj(r)·y for sample t.
@@ -234,12 +234,6 @@ func (s *layerState) addOuter(dst, delta, x []complex128, bias complex128) {
 		for i, x := range x {
 			row[i] += d * x
 		}
-	}
-}
-
-func conjugate(x []complex128) {
-	for i, z := range x {
-		x[i] = cmplx.Conj(z)
 	}
 }
 

@@ -78,7 +78,7 @@ func (o *Objective) Hessians(ctx context.Context, w []complex128, layer int) (a,
 	if b, err = o.Bend(ctx, w, o.residuals, layer); err != nil {
 		return nil, nil, err
 	}
-	conjugate(b.Data)
+	dense.Conjugate(b.Data)
 	o.average(o.hermitian.Data)
 	o.average(b.Data)
 	return &o.hermitian, b, nil

@@ -93,7 +93,7 @@ func (d *wide[T]) sumLayers(ctx context.Context, k *dense.Matrix, transposed boo
 		}
 		for i := range k.Rows {
 			terms, x := d.ofDeltas.Row(i), d.ofInputs.Row(i%samples)
-			conjugate(terms[i:])
+			dense.Conjugate(terms[i:])
 			for j := i; j < len(terms); j += samples - j%samples {
 				dense.MulEach(terms[j:], x[j%samples:], dense.Plain)
 			}
@@ -110,7 +110,7 @@ func (d *wide[T]) square(ctx context.Context, dst, a *dense.Matrix, transposed b
 		return dense.AddUpperGram(ctx, d.opt, dst, a, dense.Adjoint)
 	}
 	d.other.Copy(a, dense.Plain)
-	conjugate(d.other.Data)
+	dense.Conjugate(d.other.Data)
 	return dense.Mul(ctx, d.opt, dst, a, dense.Plain, &d.other, dense.Adjoint)
 }
 

@@ -7,19 +7,24 @@ import (
 	"github.com/rootbox-dev/rootbox/network"
 )
 
-// hessianResolution is the tolerance on J's rank at which JᴴJ loses it to rounding.
-const hessianResolution = 3e-8
+// A Hessian's rank is judged to rankResolution, and so J's to its square root.
+const (
+	rankResolution     = 1e-14
+	jacobianResolution = 1e-7
+)
 
 // A direction works out the method's Δw from the objective's last forward pass.
 type direction struct {
 	*trainer
 	v []complex128
 
-	solver          leastSquares
-	restricted      dense.Matrix
-	hessian         dense.Real
-	sides, solution []float64
-	symmetric       dense.MinNorm[float64]
+	solver                 leastSquares
+	restricted, complement dense.Matrix
+	scratch                []complex128
+	hermitian              dense.MinNorm[complex128]
+	hessian                dense.Real
+	sides, solution        []float64
+	symmetric              dense.MinNorm[float64]
 }
 
 func newDirection(t *trainer) direction {
@@ -64,7 +69,7 @@ func (d *direction) find(ctx context.Context, w []complex128, layer int) (rank i
 		if d.surface != nil {
 			d.surface.projectRows(j)
 		}
-		return d.solver.solve(ctx, d.v, j, d.objective.Residuals(), hessianResolution)
+		return d.solver.solve(ctx, d.v, j, d.objective.Residuals(), jacobianResolution)
 	}
 	copy(d.v, d.objective.Gradient(w, layer))
 	if negate(d.v); d.surface != nil {
@@ -76,7 +81,7 @@ func (d *direction) find(ctx context.Context, w []complex128, layer int) (rank i
 	return d.newton(ctx, w, layer)
 }
 
-// newton solves Ax + Bx̄ = v for x, as a real symmetric system, in place.
+// newton solves Ax + Bx̄ = v for x, in place.
 func (d *direction) newton(ctx context.Context, w []complex128, layer int) (rank int, err error) {
 	a, b, err := d.objective.Hessians(ctx, w, layer)
 	if err != nil {
@@ -87,8 +92,11 @@ func (d *direction) newton(ctx context.Context, w []complex128, layer int) (rank
 		d.surface.restrictSymmetric(b)
 		a = &d.restricted
 	}
+	if d.opt.Schedule == Paper && !d.p.Real {
+		return d.eliminate(ctx, a, b)
+	}
 	d.assemble(a, b)
-	if err := d.symmetric.Factor(ctx, d.opt.Options, &d.hessian, 0); err != nil {
+	if err := d.symmetric.Factor(ctx, d.opt.Options, &d.hessian, rankResolution); err != nil {
 		return 0, err
 	}
 	d.symmetric.Solve(d.solution, d.sides)
@@ -100,7 +108,40 @@ func (d *direction) newton(ctx context.Context, w []complex128, layer int) (rank
 	return d.symmetric.Rank(), nil
 }
 
-// assemble writes the equations in the real parts of x, then its imaginary parts.
+// eliminate solves as Theorem 3.2.1 does, by (A − BĀ⁻¹B̄)x = v − BĀ⁻¹v̄. Where A
+// is singular its pseudo-inverse gives another x than the full system has, and
+// this is the x behind the dissertation's tables.
+func (d *direction) eliminate(ctx context.Context, a, b *network.Matrix) (rank int, err error) {
+	if err := d.hermitian.Factor(ctx, d.opt.Options, a, rankResolution); err != nil {
+		return 0, err
+	}
+	n := a.Rows
+	d.scratch = sized(d.scratch, 2*n)
+	x, y := d.scratch[:n], d.scratch[n:]
+	subtract := func(dst, z []complex128) { // dst −= B·conj(A⁺z)
+		d.hermitian.Solve(x, z)
+		dense.Conjugate(x)
+		dense.MulVec(y, b, dense.Plain, x)
+		dense.Axpy(dst, -1, y)
+	}
+	d.complement.Copy(a, dense.Plain)
+	dense.Conjugate(d.complement.Data)
+	for k := range n { // Row k is column k of the complement, which is Hermitian.
+		if subtract(d.complement.Row(k), b.Row(k)); ctx.Err() != nil {
+			return 0, ctx.Err()
+		}
+	}
+	dense.Conjugate(d.complement.Data)
+	subtract(d.v, d.v)
+	if err := d.hermitian.Factor(ctx, d.opt.Options, &d.complement, rankResolution); err != nil {
+		return 0, err
+	}
+	copy(x, d.v)
+	d.hermitian.Solve(d.v, x)
+	return d.hermitian.Rank(), nil
+}
+
+// assemble writes the equations as a real symmetric system in the real parts of x, then its imaginary parts.
 func (d *direction) assemble(a, b *network.Matrix) {
 	n, size := a.Rows, 2*a.Rows
 	if d.p.Real {

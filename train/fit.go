@@ -55,7 +55,7 @@ type trainer struct {
 	normal    *network.Normal
 	surface   *surface // nil without constraints
 	method    stepper
-	power     float64 // the targets' mean square, or 1 if they are all 0
+	power     float64 // of the targets
 	key       uint64
 	source    rand.PCG
 	rng       *rand.Rand
@@ -80,7 +80,7 @@ func newTrainer(p *network.Problem, opt Options) (*trainer, error) {
 		p: p, opt: opt, key: opt.Rand("train", nil).Uint64(),
 		objective: network.NewObjective(p.Net, p.Train, p.Real),
 		normal:    network.NewNormal(p.Net, p.Train, p.Real, opt.Options),
-		power:     cmp.Or(dense.Norm2(p.Train.Out.Data)/float64(p.Train.Len()), 1),
+		power:     targetPower(p),
 	}
 	t.rng = rand.New(&t.source)
 	if t.surface, err = newSurface(p, opt.Options); err != nil {
@@ -93,9 +93,16 @@ func newTrainer(p *network.Problem, opt Options) (*trainer, error) {
 	case opt.Method != GradientDescent && opt.Schedule == Whole && opt.guarded():
 		t.method = &watchdog{direction: newDirection(t), damped: newDamped(t)}
 	default:
-		t.method = newSweep(t)
+		if t.method, err = newSweep(t); err != nil {
+			return nil, err
+		}
 	}
 	return t, t.afford()
+}
+
+// targetPower returns the targets' mean square, or 1 if they are all 0.
+func targetPower(p *network.Problem) float64 {
+	return cmp.Or(dense.Norm2(p.Train.Out.Data)/float64(p.Train.Len()), 1)
 }
 
 // seed sets the random choices to those of a trial, which no option but the seed changes.

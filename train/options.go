@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rootbox-dev/rootbox/omega"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -59,6 +60,12 @@ type Options struct {
 	// Omega is the underrelaxation factor ω. Zero means 1, except that the Newton
 	// methods have 1/2 under Paper.
 	Omega float64
+	// Bound, if set, chooses each step's ω in place of Omega, so that the Hessian
+	// stays regular. It is for the Newton methods on polynomial networks.
+	Bound omega.Bound
+	// HaltIfSingular ends a run as the dissertation does, once a Newton method's
+	// matrix has less than its rank at random weights.
+	HaltIfSingular bool
 	// Init draws the real and imaginary parts of random starts uniformly from
 	// [−Init, Init]. Zero means 1 under Paper or with Search, and otherwise
 	// weights scaled to the data.
@@ -86,7 +93,7 @@ const (
 
 // guarded reports whether the settled options leave the step to the safeguards.
 func (o Options) guarded() bool {
-	return o.Schedule == Layers || o.Schedule == Whole && o.Mu == 0 && o.Omega == 0
+	return o.Schedule == Layers || o.Schedule == Whole && o.Mu == 0 && o.Omega == 0 && o.Bound == "" && !o.HaltIfSingular
 }
 
 // Settle returns o with its defaults written out, or a run.ErrInput.
@@ -102,7 +109,7 @@ func (o Options) Settle() (Options, error) {
 	switch descent := o.Method == GradientDescent; {
 	case o.Schedule == Paper && descent:
 		o.Mu = cmp.Or(o.Mu, 1)
-	case o.Schedule == Paper:
+	case o.Schedule == Paper && o.Bound == "":
 		o.Omega = cmp.Or(o.Omega, paperOmega)
 	case o.Schedule == Samples && descent:
 		o.Mu = cmp.Or(o.Mu, sampleRate)
@@ -151,8 +158,12 @@ func (o Options) check() error {
 		return run.Inputf("the tolerance must be finite")
 	case o.Method == Damped && o.Schedule != Whole:
 		return run.Inputf("the method lm moves the whole network at once; the schedule %s needs newton, pseudo-newton or gd", o.Schedule)
-	case o.Method == Damped && !o.guarded():
+	case o.Method == Damped && !o.guarded() && !o.HaltIfSingular:
 		return run.Inputf("the method lm chooses its own steplength; mu and omega are for newton, pseudo-newton and gd")
+	case o.Bound != "" && (o.Omega != 0 || o.Bound != omega.Cauchy && o.Bound != omega.Radius):
+		return run.Inputf("omega must be one of a number, %s and %s", omega.Cauchy, omega.Radius)
+	case (o.Bound != "" || o.HaltIfSingular) && (o.Method == GradientDescent || o.Method == Damped || o.Schedule == Samples):
+		return run.Inputf("keeping or checking the Hessian's rank needs the method newton or pseudo-newton, on all samples at once")
 	}
 	return nil
 }

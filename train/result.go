@@ -15,8 +15,8 @@ const (
 	BlowUp Status = "blow_up"
 	// Undefined means that E or a step overflowed, or was not a number.
 	Undefined Status = "undefined"
-	// Singular is a stall of an unguarded Newton method where its matrix has less
-	// than its usual rank.
+	// Singular is a stall of an unguarded Newton method whose matrix is zero, or
+	// a stop under HaltIfSingular.
 	Singular Status = "singular"
 )
 

@@ -163,9 +163,9 @@ func (s *surface) project(v []complex128) {
 // projectRows replaces m by mP.
 func (s *surface) projectRows(m *dense.Matrix) {
 	for i := range m.Rows {
-		conjugate(m.Row(i))
+		dense.Conjugate(m.Row(i))
 		s.project(m.Row(i))
-		conjugate(m.Row(i))
+		dense.Conjugate(m.Row(i))
 	}
 }
 
@@ -186,11 +186,5 @@ func (s *surface) restrictSymmetric(m *dense.Matrix) {
 	m.Copy(&half, dense.Adjoint)
 	for i := range m.Rows {
 		s.project(m.Row(i))
-	}
-}
-
-func conjugate(x []complex128) {
-	for i, z := range x {
-		x[i] = cmplx.Conj(z)
 	}
 }

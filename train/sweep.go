@@ -8,27 +8,34 @@ import (
 
 	"github.com/rootbox-dev/rootbox/internal/dense"
 	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/omega"
 )
 
 const (
 	// A run has stalled when stallWindow iterations in a row each change E by
 	// less than stillness of itself.
 	stillness   = 1e-12
+	hopeless    = 0.01
 	maxHalvings = 60
+	// radiusShare keeps ω clear of the Cauchy radius, where Φ may vanish.
+	radiusShare = 0.9
 )
 
 // A sweep takes the steps w += ω·μ·Δw of the papers' trainers, in the order of
 // the schedule.
 type sweep struct {
 	direction
-	layers []int // in the order of their steps
-	ranks  []int // of their last matrices
-	usual  []int // and at random weights, once that is needed
-	quiet  int   // iterations in a row that have hardly changed E
-	trial  []complex128
+	layers   []int            // in the order of their steps
+	usual    []int            // their matrices' ranks at random weights, under HaltIfSingular
+	vanished bool             // a Newton method's matrix was zero in the last pass
+	slope    float64          // half of E's derivative along v, in a guarded step
+	bounds   *omega.Estimator // nil for a constant ω
+	change   float64          // in E, relatively, in the last iteration
+	quiet    int              // iterations in a row that have hardly changed E
+	trial    []complex128
 }
 
-func newSweep(t *trainer) *sweep {
+func newSweep(t *trainer) (_ *sweep, err error) {
 	s := &sweep{direction: newDirection(t), layers: []int{network.Whole}, trial: make([]complex128, t.p.Net.NumWeights())}
 	if t.opt.Schedule == Layers || t.opt.Schedule == Paper {
 		s.layers = s.layers[:0]
@@ -36,12 +43,18 @@ func newSweep(t *trainer) *sweep {
 			s.layers = append(s.layers, l)
 		}
 	}
-	s.ranks = make([]int, len(s.layers))
-	return s
+	if t.opt.Bound != "" {
+		s.bounds, err = omega.NewEstimator(t.p, t.opt.Method == Newton)
+	}
+	return s, err
 }
 
 func (s *sweep) begin(ctx context.Context) error {
-	s.quiet = 0
+	if s.quiet, s.change = 0, 0; s.opt.HaltIfSingular && s.usual == nil {
+		if err := s.findUsualRanks(ctx); err != nil {
+			return err
+		}
+	}
 	if err := s.settle(ctx); err != nil {
 		return err
 	}
@@ -58,8 +71,11 @@ func (s *sweep) measure(ctx context.Context) (err error) {
 }
 
 func (s *sweep) step(ctx context.Context) (reason Reason, err error) {
-	if s.quiet >= stallWindow {
-		return s.explainStall(ctx)
+	switch {
+	case s.quiet >= stallWindow && s.vanished:
+		return LostRank, nil
+	case s.quiet >= stallWindow:
+		return NoProgress, nil
 	}
 	before := s.e
 	if s.opt.Schedule == Samples {
@@ -73,46 +89,59 @@ func (s *sweep) step(ctx context.Context) (reason Reason, err error) {
 	if reason == "" && err == nil && !s.opt.guarded() {
 		err = s.measure(ctx)
 	}
-	if s.quiet++; math.Abs(s.e-before) > stillness*before {
+	if s.quiet++; s.stirred(math.Abs(s.e-before) / before) {
 		s.quiet = 0
 	}
 	return reason, err
 }
 
+// stirred reports whether a relative change in E gives reason to go on. Near a
+// singular point a bound on ω shrinks for ever, and so does the change: there
+// it is over once all the iterations left could not add up to much.
+func (s *sweep) stirred(change float64) bool {
+	growing := change > s.change
+	s.change = change
+	if left := s.opt.Search + s.opt.MaxIterations - len(s.curve); s.bounds != nil && !growing {
+		return change*float64(left) > hopeless
+	}
+	return change > stillness
+}
+
 // pass takes one step in each layer.
-func (s *sweep) pass(ctx context.Context) (_ Reason, err error) {
+func (s *sweep) pass(ctx context.Context) (Reason, error) {
+	s.vanished = false
 	for i, layer := range s.layers {
-		if s.ranks[i], err = s.find(ctx, s.w, layer); err != nil {
+		rank, err := s.find(ctx, s.w, layer)
+		switch {
+		case err != nil:
 			return "", err
-		}
-		if dense.Norm2(s.v) == 0 {
+		case s.usual != nil && rank < s.usual[i]:
+			return LostRank, nil
+		case dense.Norm2(s.v) == 0:
+			s.vanished = s.vanished || rank == 0 && s.opt.Method != GradientDescent && !s.opt.guarded() && s.surface == nil
 			continue
 		}
-		mu := s.opt.Mu
-		if mu == 0 {
-			mu = s.objective.Steplength(s.w, s.v, layer)
-		}
-		length := cmp.Or(s.opt.Omega, 1) * mu
-		if s.opt.guarded() {
-			err = s.backtrack(ctx, length, layer)
-		} else if ok, err := s.move(ctx, s.w, length, s.v, layer); !ok {
+		if moved, err := s.advance(ctx, layer); !moved || err != nil {
 			return NoProgress, err
-		}
-		if err != nil {
-			return "", err
 		}
 	}
 	return "", ctx.Err()
 }
 
-// backtrack points a step downhill and halves it until E falls. It leaves a
-// fresh forward pass.
-func (s *sweep) backtrack(ctx context.Context, length float64, layer int) error {
-	if length = math.Abs(length); !(length > 0 && length <= math.MaxFloat64) {
-		length = 1
+// advance takes the step just found, and reports whether the constraints hold.
+func (s *sweep) advance(ctx context.Context, layer int) (bool, error) {
+	length, err := s.length(ctx, layer)
+	switch {
+	case err != nil:
+		return false, err
+	case s.opt.guarded():
+		return true, s.backtrack(ctx, length, layer)
 	}
-	slope := real(dense.Dot(s.objective.Gradient(s.w, layer), s.v))
-	length = math.Copysign(length, -slope)
+	return s.move(ctx, s.w, length, s.v, layer)
+}
+
+// backtrack halves a step until E falls. It leaves a fresh forward pass.
+func (s *sweep) backtrack(ctx context.Context, length float64, layer int) error {
 	for range maxHalvings {
 		ok, err := s.move(ctx, s.trial, length, s.v, layer)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -125,7 +154,7 @@ func (s *sweep) backtrack(ctx context.Context, length float64, layer int) error 
 				return nil
 			}
 		}
-		if length /= 2; math.Abs(length*slope) < 0x1p-53*s.e {
+		if length /= 2; math.Abs(length*s.slope) < 0x1p-53*s.e {
 			break
 		}
 	}
@@ -133,38 +162,58 @@ func (s *sweep) backtrack(ctx context.Context, length float64, layer int) error 
 	return nil
 }
 
-// explainStall tells a matrix that has lost rank from a stationary point.
-func (s *sweep) explainStall(ctx context.Context) (Reason, error) {
-	if s.opt.guarded() || s.opt.Method == GradientDescent || s.opt.Schedule == Samples || s.e > blowUpLevel {
-		return NoProgress, nil
+// length returns ω·μ for the direction just found.
+func (s *sweep) length(ctx context.Context, layer int) (float64, error) {
+	mu := s.steplength(layer)
+	if s.opt.guarded() {
+		mu = s.downhill(mu, layer)
 	}
-	lost, err := s.lostRank(ctx)
-	if lost {
-		return LostRank, err
+	if s.bounds == nil {
+		return cmp.Or(s.opt.Omega, 1) * mu, nil
 	}
-	return NoProgress, err
+	bound, err := s.bound(ctx, s.opt.Bound, mu, layer)
+	if s.opt.Bound == omega.Radius {
+		bound *= radiusShare
+	}
+	return bound * mu, err
 }
 
-// lostRank reports whether a matrix of the last pass had less than its rank at
-// random weights.
-func (s *sweep) lostRank(ctx context.Context) (bool, error) {
-	if s.usual == nil {
-		w := s.p.InitialWeights(s.opt.Rand("usual rank", nil))
-		s.objective.Forward(w)
-		for _, layer := range s.layers {
-			rank, err := s.find(ctx, w, layer)
-			if err != nil {
-				s.usual = nil
-				return false, err
-			}
-			s.usual = append(s.usual, rank)
-		}
-		s.objective.Forward(s.w)
+// steplength returns μ for the direction just found.
+func (s *sweep) steplength(layer int) float64 {
+	if s.opt.Mu != 0 {
+		return s.opt.Mu
 	}
-	for i, rank := range s.ranks {
-		if rank < s.usual[i] {
-			return true, nil
-		}
+	return s.objective.Steplength(s.w, s.v, layer)
+}
+
+// bound returns a bound on ω for μ times the direction just found.
+func (s *sweep) bound(ctx context.Context, kind omega.Bound, mu float64, layer int) (float64, error) {
+	step := s.trial[:len(s.v)]
+	for i, z := range s.v {
+		step[i] = complex(mu, 0) * z
 	}
-	return false, nil
+	if kind == omega.Cauchy {
+		return s.bounds.Cauchy(ctx, s.w, step, layer)
+	}
+	return s.bounds.Radius(ctx, s.w, step, layer)
+}
+
+// downhill returns ±μ so that the step lowers E at first, or ±1 for a useless μ.
+func (s *sweep) downhill(mu float64, layer int) float64 {
+	if !(math.Abs(mu) > 0 && math.Abs(mu) <= math.MaxFloat64) {
+		mu = 1
+	}
+	s.slope = real(dense.Dot(s.objective.Gradient(s.w, layer), s.v))
+	return math.Copysign(mu, -s.slope)
+}
+
+// findUsualRanks takes the ranks of the matrices at random weights.
+func (s *sweep) findUsualRanks(ctx context.Context) (err error) {
+	w := s.p.InitialWeights(s.opt.Rand("usual rank", nil))
+	s.objective.Forward(w)
+	s.usual = make([]int, len(s.layers))
+	for i := 0; i < len(s.layers) && err == nil; i++ {
+		s.usual[i], err = s.find(ctx, w, s.layers[i])
+	}
+	return err
 }

@@ -31,6 +31,9 @@ func Each(ctx context.Context, p *network.Problem, trials int, start Starter, op
 	workers := max(min(opt.Workers(), trials), 1)
 	inner := opt
 	inner.Threads, inner.Progress, inner.MaxMemory = opt.Workers()/workers, nil, opt.MaxMemory/int64(workers)
+	if trials == 1 {
+		inner.Progress = opt.Progress
+	}
 	trainers := make([]*trainer, workers)
 	var done atomic.Int64
 	return opt.For(ctx, trials, func(worker, trial int) (err error) {
@@ -48,7 +51,7 @@ func Each(ctx context.Context, p *network.Problem, trials int, start Starter, op
 		if r != nil {
 			visit(trial, r)
 		}
-		if n := int(done.Add(1)); n%(1+trials/1000) == 0 {
+		if n := int(done.Add(1)); trials > 1 && n%(1+trials/1000) == 0 {
 			opt.Report(run.Progress{Phase: "trials", Done: n, Total: trials})
 		}
 		return err

@@ -45,17 +45,17 @@ func (d *watchdog) begin(ctx context.Context) error {
 }
 
 func (d *watchdog) step(ctx context.Context) (Reason, error) {
-	if !d.relieved {
-		if moved, err := d.fullStep(ctx); err != nil && !errors.Is(err, dense.ErrNotFinite) {
-			return "", err
-		} else if moved && d.measure() {
-			return "", nil
-		}
-		if err := d.relieve(ctx); err != nil {
-			return "", err
-		}
+	if d.relieved {
+		return d.damped.step(ctx)
 	}
-	return d.damped.step(ctx)
+	moved, err := d.fullStep(ctx)
+	switch {
+	case err != nil && !errors.Is(err, dense.ErrNotFinite):
+		return "", err
+	case moved && d.measure():
+		return "", nil
+	}
+	return "", d.relieve(ctx)
 }
 
 // fullStep adds Δw to the weights, and reports whether it could.

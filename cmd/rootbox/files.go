@@ -57,15 +57,18 @@ func readFile[T any](a *app, path string, parse func(io.Reader) (T, error)) (val
 func (a *app) readSystem(path string) (poly.System, error) { return readFile(a, path, poly.ReadSystem) }
 
 // checkOutput refuses, before any work is done, an -o that cannot be written.
-func (a *app) checkOutput() error {
-	if a.output == "" {
+func (a *app) checkOutput() error { return checkWritable("-o", a.output) }
+
+// checkWritable does the same for the file, if any, that a flag names.
+func checkWritable(flag, path string) error {
+	if path == "" {
 		return nil
 	}
-	if info, err := os.Stat(a.output); err == nil && info.IsDir() {
-		return run.Inputf("-o %s is a folder", a.output)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return run.Inputf("%s %s is a folder", flag, path)
 	}
-	if info, err := os.Stat(filepath.Dir(a.output)); err != nil || !info.IsDir() {
-		return run.Inputf("-o %s: there is no folder %s", a.output, filepath.Dir(a.output))
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return run.Inputf("%s %s: there is no folder %s", flag, path, filepath.Dir(path))
 	}
 	return nil
 }

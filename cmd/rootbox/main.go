@@ -72,6 +72,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.systemCommand(), a.verifyCommand(),
 
 		// train
+		a.trainCommand(), a.omegaCommand(), a.basinsCommand(),
 
 		// data
 		a.predictCommand(), a.exportCommand(),

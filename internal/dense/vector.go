@@ -78,3 +78,10 @@ func axpy[T Scalar](y []T, a T, x []T, op Op) {
 		y[i] += a * xi
 	}
 }
+
+// Conjugate replaces each entry of x by its conjugate.
+func Conjugate(x []complex128) {
+	for i, z := range x {
+		x[i] = complex(real(z), -imag(z))
+	}
+}

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rootbox-dev/rootbox/internal/text"
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/omega"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+	"github.com/rootbox-dev/rootbox/train"
+)
+
+// oneStep is the value of --mu that asks for the one-step Newton steplength.
+const oneStep = "one-step"
+
+// trainerFlags are those that train and basins share.
+type trainerFlags struct {
+	command *cobra.Command
+	net     string
+	chosen  train.Options
+}
+
+func (f *trainerFlags) add(command *cobra.Command) {
+	f.command = command
+	flags, opt := command.Flags(), &f.chosen
+	flags.StringVar(&f.net, "net", "", "read the network from `SPEC`")
+	addChoice(command, &opt.Method, "method", "the direction of each step", train.Damped, train.Newton, train.PseudoNewton, train.GradientDescent)
+	addChoice(command, &opt.Schedule, "schedule", "the weights and samples of each step (default whole)", train.Whole, train.Layers, train.Paper, train.Samples)
+	flags.Func("omega", "the underrelaxation factor: a `NUMBER`, or the bound cauchy or radius", func(s string) (err error) {
+		if opt.Omega, opt.Bound = 0, omega.Bound(strings.ToLower(s)); opt.Bound != omega.Cauchy && opt.Bound != omega.Radius {
+			opt.Bound = ""
+			if opt.Omega, err = parsePositive(s); err != nil {
+				return fmt.Errorf("expected a positive number, %s or %s", omega.Cauchy, omega.Radius)
+			}
+		}
+		return nil
+	})
+	flags.Func("mu", "the steplength: a `NUMBER` (default the one-step Newton steplength)", func(s string) (err error) {
+		opt.Mu, err = parsePositive(s)
+		return err
+	})
+	flags.Func("tolerance", "stop at this `ERROR`; 0 goes on while it falls", func(s string) error {
+		x, err := parseSize(s)
+		opt.Tolerance = cmp.Or(x, -1)
+		return err
+	})
+	flags.Func("iterations", "stop after `N` iterations, or epochs of samples", func(s string) error {
+		n, err := parseCount(s)
+		opt.MaxIterations = cmp.Or(n, -1)
+		return err
+	})
+	flags.BoolVar(&opt.HaltIfSingular, "halt-if-singular", false, "stop at a singular Hessian, as the dissertation does")
+}
+
+// namesTrainer reports whether the flags ask for a trainer other than the command's default.
+func (f *trainerFlags) namesTrainer() bool {
+	o := f.chosen
+	return o.Method != "" || o.Schedule != "" && o.Schedule != train.Whole || o.Mu != 0 || o.Omega != 0 || o.Bound != "" || o.HaltIfSingular
+}
+
+// describe names the trainer of some settled options.
+func describe(opt train.Options) string {
+	parts := []string{map[train.Method]string{
+		train.Damped: "damped Newton", train.Newton: "Newton", train.PseudoNewton: "pseudo-Newton", train.GradientDescent: "gradient descent",
+	}[opt.Method]}
+	if opt.Search > 0 {
+		parts[0] = fmt.Sprintf("%d epochs of random search, then %s", opt.Search, parts[0])
+	}
+	if opt.Schedule != train.Whole {
+		parts = append(parts, "schedule "+string(opt.Schedule))
+	}
+	if opt.Mu != 0 {
+		parts = append(parts, fmt.Sprintf("μ = %g", opt.Mu))
+	}
+	if opt.Omega != 0 {
+		parts = append(parts, fmt.Sprintf("ω = %g", opt.Omega))
+	}
+	if opt.Bound != "" {
+		parts = append(parts, "ω by "+string(opt.Bound))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// parseReal reads a decimal or a fraction.
+func parseReal(s string) (float64, error) {
+	x, err := poly.ParseNumber(s)
+	if err != nil || !x.IsReal() || math.IsInf(real(x.Complex128()), 0) {
+		return 0, fmt.Errorf("expected a real number, found %q", text.Clip(s))
+	}
+	return real(x.Complex128()), nil
+}
+
+func parseSize(s string) (float64, error) {
+	x, err := parseReal(s)
+	if err == nil && x < 0 {
+		err = fmt.Errorf("%s is negative", text.Clip(s))
+	}
+	return x, err
+}
+
+func parsePositive(s string) (float64, error) {
+	x, err := parseReal(s)
+	if err == nil && x <= 0 {
+		err = fmt.Errorf("%s is not positive", text.Clip(s))
+	}
+	return x, err
+}
+
+func parseCount(s string) (int, error) {
+	n, err := strconv.ParseUint(s, 10, 30)
+	if err != nil {
+		return 0, fmt.Errorf("expected a whole number from 0 to %d", 1<<30-1)
+	}
+	return int(n), nil
+}
+
+// parsePoint reads --at: a number for each of the network's weights, in order.
+func parsePoint(list string, p *network.Problem) ([]poly.Number, error) {
+	list = strings.TrimSpace(list)
+	for _, pair := range []string{"[]", "()"} {
+		if inside := strings.TrimSuffix(strings.TrimPrefix(list, pair[:1]), pair[1:]); len(inside) == len(list)-2 && !strings.ContainsAny(inside, pair) {
+			list = inside
+		}
+	}
+	fields, names := strings.Split(list, ","), p.Net.WeightNames()
+	if len(fields) != len(names) {
+		return nil, run.Inputf("--at has %d numbers between commas, but the network has %d weights, %s to %s",
+			len(fields), len(names), names[0], names[len(names)-1])
+	}
+	w := make([]poly.Number, len(fields))
+	for i, field := range fields {
+		var err error
+		if w[i], err = poly.ParseNumber(strings.TrimSpace(field)); err != nil {
+			return nil, fmt.Errorf("--at: %s: %w", names[i], err)
+		}
+		if p.Real && !w[i].IsReal() {
+			return nil, run.Inputf("--at: %s is %v, but the network's weights are real", names[i], w[i])
+		}
+	}
+	return w, nil
+}
+
+// parseFloatPoint is parsePoint, rounded.
+func parseFloatPoint(list string, p *network.Problem) ([]complex128, error) {
+	exact, err := parsePoint(list, p)
+	w := nearest(exact)
+	for i, z := range w {
+		if cmplx.IsInf(z) {
+			return nil, run.Inputf("--at: %s is outside the range of floating point", p.Net.WeightNames()[i])
+		}
+	}
+	return w, err
+}
+
+func nearest(x []poly.Number) []complex128 {
+	w := make([]complex128, len(x))
+	for i := range x {
+		w[i] = x[i].Complex128()
+	}
+	return w
+}

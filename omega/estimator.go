@@ -1,0 +1,155 @@
+package omega
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// MaxDegree is the limit on the degree that an Estimator's Φ may have.
+const MaxDegree = 10_000
+
+const (
+	maxCircles = 40
+	// A radius is settled once the allowance for rounding costs less than this share.
+	settled = 0.01
+)
+
+// An Estimator works out bounds in floating point, on one goroutine. Its methods
+// take all the weights w, and the step μΔw in those of a layer or of network.Whole.
+//
+// It finds Φ's coefficients from its values on a circle, and enlarges each by a
+// generous estimate of the rounding errors, so that its bounds fall a little
+// short of the exact ones. That estimate is not a proof. The rows that Φ is
+// taken over are those that are independent at w.
+type Estimator struct {
+	sampler
+	turns, values []complex128
+	sizes         []float64 // |bₗ/b₀|·ρˡ on the circle of radius ρ
+	doubt         float64   // the error allowed for in each
+}
+
+// NewEstimator returns an estimator for H_cc if full is set, and otherwise for H_ww.
+func NewEstimator(p *network.Problem, full bool) (*Estimator, error) {
+	if err := p.Net.RequirePolynomial(); err != nil {
+		return nil, fmt.Errorf("the bounds on omega need a polynomial network: %w", err)
+	}
+	return &Estimator{sampler: newSampler(p, full)}, nil
+}
+
+// Cauchy returns a little less than bound 4.1.11.
+func (e *Estimator) Cauchy(ctx context.Context, w, step []complex128, layer int) (float64, error) {
+	if err := e.start(ctx, w, step, layer); err != nil {
+		return 0, err
+	}
+	if err := e.expand(ctx, 1); err != nil || !(e.doubt <= math.MaxFloat64) {
+		return 0, err
+	}
+	head := 1 - e.accuracy
+	return head / (head + slices.Max(e.sizes[1:]) + e.doubt), nil
+}
+
+// Radius returns a little less than the Cauchy radius, or 1 if that is more.
+//
+// Rounding swamps the low coefficients on too large a circle, and the high ones
+// on too small a one. So it moves the circle to the radius that it finds.
+func (e *Estimator) Radius(ctx context.Context, w, step []complex128, layer int) (safe float64, err error) {
+	if err := e.start(ctx, w, step, layer); err != nil {
+		return 0, err
+	}
+	circle, tooLarge := 1.0, math.Inf(1)
+	for range maxCircles {
+		if err := e.expand(ctx, circle); err != nil {
+			return 0, err
+		}
+		if !(e.doubt <= math.MaxFloat64) {
+			circle, tooLarge = circle/(1<<10), circle
+			continue
+		}
+		safe = max(safe, min(circle*e.root(e.doubt), 1))
+		likely := min(circle*e.root(-e.doubt), 1)
+		if safe >= (1-settled)*likely {
+			break
+		}
+		if e.doubt > settled/10 {
+			tooLarge = circle
+		}
+		next := min(likely, tooLarge*2/3)
+		if next == circle {
+			break
+		}
+		circle = next
+	}
+	return safe, nil
+}
+
+func (e *Estimator) start(ctx context.Context, w, step []complex128, layer int) error {
+	if err := e.choose(ctx, w, step, layer); err != nil {
+		return err
+	}
+	degree := 2 * len(e.rows) * max(e.p.Net.Degree(layer)-1, 0)
+	if degree > MaxDegree {
+		return run.Limitf("the determinant may have degree %d, over the limit of %d", degree, MaxDegree)
+	}
+	if n := max(degree, 2) + 1; n != len(e.turns) {
+		e.turns, e.values, e.sizes = make([]complex128, n), make([]complex128, n/2+1), make([]float64, n)
+		for k := range e.turns {
+			e.turns[k] = cmplx.Rect(1, 2*math.Pi*float64(k)/float64(n))
+		}
+	}
+	return nil
+}
+
+// expand sets the sizes and the doubt by a discrete Fourier transform. The
+// number of points is odd, and those of the lower half circle are conjugates.
+func (e *Estimator) expand(ctx context.Context, circle float64) error {
+	largest, n := 0.0, len(e.turns)
+	for k := range e.values {
+		value, scale, err := e.sample(ctx, complex(circle, 0)*e.turns[k])
+		if err != nil {
+			return err
+		}
+		e.values[k], largest = value, max(largest, scale)
+	}
+	for l := range e.sizes {
+		sum, turn := real(e.values[0]), 0
+		for _, value := range e.values[1:] {
+			if turn += l; turn >= n {
+				turn -= n
+			}
+			sum += 2 * (real(value)*real(e.turns[turn]) + imag(value)*imag(e.turns[turn]))
+		}
+		e.sizes[l] = math.Abs(sum) / float64(n)
+	}
+	e.doubt = largest * float64(n) * (e.accuracy/float64(n) + 0x1p-52) // Infinite if a sum could overflow.
+	return nil
+}
+
+// root returns a little less than the x at which Σ (sizeₗ + pad)·xˡ over l ≥ 1
+// reaches 1. That lies within a factor of 2 below the least x at which a term does.
+func (e *Estimator) root(pad float64) float64 {
+	head, hi := 1-e.accuracy, 1e30
+	for l, size := range e.sizes[1:] {
+		if size+pad > 0 {
+			hi = min(hi, math.Pow(head/(size+pad), 1/float64(l+1)))
+		}
+	}
+	lo := hi / 2
+	for range 14 {
+		mid, sum := (lo+hi)/2, 0.0
+		for _, size := range slices.Backward(e.sizes[1:]) {
+			sum = (sum + max(size+pad, 0)) * mid
+		}
+		if sum < head {
+			lo = mid
+		} else {
+			hi = mid
+		}
+	}
+	return lo
+}

@@ -1,0 +1,41 @@
+package train
+
+import (
+	"context"
+	"errors"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/omega"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// BoundsAt returns the floating-point bounds on ω for the step that opt's Method
+// and Mu take from w, in a layer or in network.Whole, without the constraints.
+func BoundsAt(ctx context.Context, p *network.Problem, w []complex128, layer int, opt Options) (map[omega.Bound]float64, error) {
+	if layer < network.Whole || layer >= len(p.Net.Layers) {
+		return nil, run.Inputf("there is no layer %d; the last is layer %d", layer+1, len(p.Net.Layers))
+	}
+	free := *p
+	free.Constraints.Polys = nil
+	t, err := newTrainer(&free, Options{Options: opt.Options, Method: opt.Method, Mu: opt.Mu, Bound: omega.Radius})
+	if err == nil {
+		err = t.place(w)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s := t.method.(*sweep)
+	t.objective.Forward(t.w)
+	_, err = s.find(ctx, t.w, layer)
+	bounds := map[omega.Bound]float64{}
+	for _, bound := range []omega.Bound{omega.Cauchy, omega.Radius} {
+		if err == nil {
+			bounds[bound], err = s.bound(ctx, bound, s.steplength(layer), layer)
+		}
+	}
+	if errors.Is(err, dense.ErrNotFinite) {
+		return nil, run.Undecidedf("the derivatives overflow at this point")
+	}
+	return bounds, err
+}
