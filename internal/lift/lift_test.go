@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -124,8 +125,11 @@ func TestGrowingDenominatorsSaveMore(t *testing.T) {
 		scale(v.Num[:k], factor)
 		v.Num[k].Set(randomInt(rng, v.Den.Mul(v.Den, factor).BitLen()))
 	}
-	got := requireLifts(t, plainJob([]Vector{v}), []Vector{v})
-	assert.LessOrEqual(t, got.Primes, 224, "the numerators alone take 198")
+	for range 2 {
+		got := requireLifts(t, plainJob([]Vector{v}), []Vector{v})
+		assert.LessOrEqual(t, got.Primes, 224, "the numerators alone take 198")
+		slices.Reverse(v.Num)
+	}
 }
 
 // Any short vector of the lattice makes a probe's numerator short, right or not.
