@@ -3,10 +3,8 @@ package rootbox
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/rootbox-dev/rootbox/bilinear"
-	"github.com/rootbox-dev/rootbox/groebner"
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
@@ -75,29 +73,6 @@ func (j *job) check() error {
 		}
 	}
 	return nil
-}
-
-// track tries path tracking, and takes the exact route if that does not apply or
-// its count does not close.
-func (j *job) track(ctx context.Context) (*Solution, error) {
-	var (
-		shape      groebner.Shape
-		measureErr error
-	)
-	measure := func(ctx context.Context) (groebner.Shape, error) {
-		if shape.Certainty == "" {
-			shape, measureErr = groebner.Measure(ctx, j.sys, groebner.Options{Options: j.Options, Prove: j.Prove})
-		}
-		return shape, measureErr
-	}
-	answer, err := solveByHomotopy(ctx, j.sys, j.where, j.wantRoots, j.SolveOptions, measure)
-	if measureErr != nil || !errors.Is(err, run.ErrUndecided) && !errors.Is(err, run.ErrLimit) {
-		return answer, err
-	}
-	if j.Route = RouteExact; shape.Dimension != 0 {
-		return j.finish(ctx, &bilinear.RUR{Dimension: shape.Dimension, Certainty: shape.Certainty}, nil)
-	}
-	return j.algebraic(ctx)
 }
 
 func (j *job) algebraOptions() bilinear.Options {
