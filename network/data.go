@@ -94,7 +94,8 @@ func (l *loader) load(ctx context.Context, files split) (*Set, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", files.targets, err)
 	}
-	if layout.Inputs == nil {
+	guessed := layout.Inputs == nil
+	if guessed {
 		layout.Inputs = defaultInputs(in, targets)
 	}
 	inputs, err := in.bind(ctx, layout.Inputs, l.opt)
@@ -104,11 +105,14 @@ func (l *loader) load(ctx context.Context, files split) (*Set, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", files.inputs, err)
 	}
+	if guessed && countsRows(inputs[0].values) {
+		l.Notes = append(l.Notes, fmt.Sprintf(`%s: column %v counts the rows, and is an input; list "inputs" to leave it out`, files.inputs, inputs[0].Re))
+	}
 	for i := 0; training && l.standardize && i < len(inputs); i++ {
 		inputs[i].standardize()
 	}
 	layout.Inputs = seriesOf(inputs)
-	return l.assemble(inputs, targets, files)
+	return l.assemble(ctx, inputs, targets, files)
 }
 
 func (l *loader) openBoth(ctx context.Context, files split) (in, out sheet, err error) {
@@ -183,7 +187,18 @@ func defaultInputs(t sheet, targets []source) (inputs []Series) {
 	return inputs
 }
 
-func (l *loader) assemble(inputs, targets []source, files split) (*Set, error) {
+// countsRows reports whether x looks like an index: 0, 1, 2, … or 1, 2, 3, ….
+func countsRows(x []complex128) bool {
+	const minRows = 5
+	for i := range x {
+		if x[i] != x[0]+complex(float64(i), 0) {
+			return false
+		}
+	}
+	return len(x) >= minRows && (x[0] == 0 || x[0] == 1)
+}
+
+func (l *loader) assemble(ctx context.Context, inputs, targets []source, files split) (set *Set, err error) {
 	lead := slices.MaxFunc(targets, func(a, b source) int { return a.Lead - b.Lead }).Lead
 	rows := targets[0].table.Rows - lead
 	if rows < 1 {
@@ -192,9 +207,13 @@ func (l *loader) assemble(inputs, targets []source, files split) (*Set, error) {
 	if lead > 0 {
 		l.Notes = append(l.Notes, fmt.Sprintf("%s: with a lead of %d, %d rows give %d samples", files.targets, lead, rows+lead, rows))
 	}
-	set := &Set{exact: func(i int) Sample { return Sample{exactRow(inputs, i), exactRow(targets, i)} }}
-	newStack(inputs).fill(&set.In, 0, rows)
-	newStack(targets).fill(&set.Out, 0, rows)
+	set = &Set{exact: func(i int) Sample { return Sample{exactRow(inputs, i), exactRow(targets, i)} }}
+	if set.In, err = newStack(inputs).matrix(ctx, rows, l.opt); err != nil {
+		return nil, err
+	}
+	if set.Out, err = newStack(targets).matrix(ctx, rows, l.opt); err != nil {
+		return nil, err
+	}
 	if l.standardize && slices.ContainsFunc(set.In.Data, cmplx.IsInf) {
 		return nil, run.Inputf("%s: a standardised input is outside the range of floating point", files.inputs)
 	}

@@ -111,7 +111,7 @@ func (f *forecast) iterate(ctx context.Context, out *dense.Matrix, opt run.Optio
 	first := f.known - slices.MaxFunc(f.Layout.Targets, byLead).Lead
 	end := f.known + out.Rows - slices.MinFunc(f.Layout.Targets, byLead).Lead
 	engine, y := f.Net.NewEngine(), make([]complex128, out.Cols)
-	var in dense.Matrix
+	in := dense.New(1, f.width)
 	for row := first; row < end; row++ {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -122,7 +122,7 @@ func (f *forecast) iterate(ctx context.Context, out *dense.Matrix, opt run.Optio
 		if row >= f.known {
 			f.extend(out.Row(row - f.known))
 		}
-		if f.fill(&in, row, 1); f.apply(engine, y, &in) >= 0 {
+		if f.fill(in, row); f.apply(engine, y, in) >= 0 {
 			return run.Undecidedf("the forecast is not finite from step %d on", max(row-f.known+2, 1))
 		}
 		for c, s := range f.Layout.Targets {

@@ -41,7 +41,8 @@ func (m *Model) Predict(ctx context.Context, r io.Reader, opt run.Options) (*Pre
 	s, k := newSplitter(m.Net, opt), newStack(inputs)
 	rows := make([]dense.Matrix, opt.Workers())
 	return p, s.each(ctx, t.Rows, s.shares(t.Rows, maxShares), func(b block) error {
-		k.fill(&rows[b.worker], b.first, b.rows)
+		rows[b.worker].Resize(b.rows, k.width)
+		k.fill(&rows[b.worker], b.first)
 		out := b.of(&p.Outputs).Data
 		if i := m.apply(b.Engine, out, &rows[b.worker]); i >= 0 {
 			return run.Undecidedf("data row %d: the model's output is not finite", b.first+i+1)
@@ -82,31 +83,27 @@ func (m *Model) readInputs(ctx context.Context, r io.Reader, opt run.Options) (s
 }
 
 // columns returns the outputs as they are written: a target that was read from
-// a pair of columns gives a pair.
+// a pair of columns gives a pair, and names show leads where those differ.
 func (p *Prediction) columns() (columns []table.Column) {
+	showLead := slices.ContainsFunc(p.targets, func(s Series) bool { return s.Lead != p.targets[0].Lead })
 	for j, s := range p.targets {
-		if !s.isPair() {
-			columns = append(columns, table.Column{Name: p.name(j, s.Re, ""), Index: j})
-			continue
+		add := func(f Field, part table.Part, suffix string) {
+			switch {
+			case f.Name == "":
+				f.Name = fmt.Sprintf("y%d%s", j+1, suffix)
+			case showLead && s.Lead > 0:
+				f.Name += fmt.Sprintf("(t+%d)", s.Lead)
+			}
+			columns = append(columns, table.Column{Name: f.Name, Index: j, Part: part})
 		}
-		columns = append(columns,
-			table.Column{Name: p.name(j, s.Re, "_re"), Index: j, Part: table.RealPart},
-			table.Column{Name: p.name(j, s.Im, "_im"), Index: j, Part: table.ImagPart})
+		if s.isPair() {
+			add(s.Re, table.RealPart, "_re")
+			add(s.Im, table.ImagPart, "_im")
+		} else {
+			add(s.Re, table.WholeNumber, "")
+		}
 	}
 	return columns
-}
-
-// name returns the heading for a field of target j, with the lead if the
-// targets have several.
-func (p *Prediction) name(j int, f Field, part string) string {
-	lead := p.targets[j].Lead
-	switch {
-	case f.Name == "":
-		return fmt.Sprintf("y%d%s", j+1, part)
-	case lead > 0 && slices.ContainsFunc(p.targets, func(s Series) bool { return s.Lead != lead }):
-		return fmt.Sprintf("%s(t+%d)", f.Name, lead)
-	}
-	return f.Name
 }
 
 // WriteCSV writes the outputs under the targets' names, in digits that read back

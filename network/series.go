@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/rootbox-dev/rootbox/internal/dense"
 	"github.com/rootbox-dev/rootbox/internal/table"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
@@ -68,7 +67,7 @@ func (t sheet) find(f Field) ([]int, error) {
 
 // field returns the Field that best picks column j in files like this one.
 func (t sheet) field(j int) Field {
-	if found, err := t.Find(t.Name(j)); t.Header && t.Name(j) != "" && err == nil && slices.Equal(found, []int{j}) {
+	if t.IsNamed(j) {
 		return Field{Name: t.Name(j)}
 	}
 	return Field{Number: j + 1}
@@ -114,7 +113,7 @@ func (t sheet) bind(ctx context.Context, list []Series, opt run.Options) ([]sour
 	if err := checkEntries(t.Rows, width(seriesOf(sources)), opt); err != nil {
 		return nil, err
 	}
-	return sources, opt.For(ctx, len(sources), func(_, i int) error { return sources[i].parse(ctx) })
+	return sources, t.parse(ctx, sources, opt)
 }
 
 func checkEntries(rows, width int, opt run.Options) error {
@@ -124,13 +123,25 @@ func checkEntries(rows, width int, opt run.Options) error {
 	return opt.Afford("holding the samples", 16*float64(rows*width))
 }
 
-func (s *source) parse(ctx context.Context) (err error) {
-	if s.values, err = s.table.Floats(ctx, s.columns[0], s.isPair()); err != nil || !s.isPair() {
-		return err
+// parse sets the sources' values, which those of the same columns share.
+func (t sheet) parse(ctx context.Context, sources []source, opt run.Options) error {
+	var distinct []*source
+	owners := map[string]*source{}
+	for i, s := range sources {
+		if key := fmt.Sprint(s.columns); owners[key] == nil {
+			owners[key], distinct = &sources[i], append(distinct, &sources[i])
+		}
 	}
-	im, err := s.table.Floats(ctx, s.columns[1], true)
-	for i, y := range im {
-		s.values[i] = complex(real(s.values[i]), real(y))
+	across, down := opt, opt
+	if across.Threads = 1; len(distinct) >= opt.Workers() {
+		across, down = down, across
+	}
+	err := across.For(ctx, len(distinct), func(_, i int) (err error) {
+		distinct[i].values, err = t.Floats(ctx, down, distinct[i].columns...)
+		return err
+	})
+	for i, s := range sources {
+		sources[i].values = slices.Clip(owners[fmt.Sprint(s.columns)].values)
 	}
 	return err
 }
@@ -189,50 +200,6 @@ func (s Series) scaling() (shift complex128, gain float64) {
 		return 0, 1
 	}
 	return s.Shift.Complex128(), real(s.Gain.Complex128())
-}
-
-// transform returns exact's shift, gain and conjugation in floating point.
-func (s Series) transform() func(complex128) complex128 {
-	shift, gain := s.scaling()
-	sign := 1.0
-	if s.Conjugate {
-		sign = -1
-	}
-	return func(z complex128) complex128 { return complex(real(z-shift)*gain, imag(z-shift)*gain*sign) }
-}
-
-// A stack turns the values of series into the rows of a matrix.
-type stack struct {
-	sources    []source
-	transforms []func(complex128) complex128
-}
-
-func newStack(sources []source) stack {
-	k := stack{sources: sources}
-	for _, s := range sources {
-		k.transforms = append(k.transforms, s.transform())
-	}
-	return k
-}
-
-// fill sets m to the samples at rows first, first+1 and so on.
-func (k stack) fill(m *dense.Matrix, first, rows int) {
-	m.Reset(rows, width(seriesOf(k.sources)))
-	for i := range rows {
-		j, row := 0, m.Row(i)
-		for n := range k.sources {
-			s := &k.sources[n]
-			fresh := s.Lags
-			if i > 0 { // The older lags are in the row before.
-				fresh = 1
-				copy(row[j+1:j+s.Lags], m.Row(i - 1)[j:])
-			}
-			for lag := range min(fresh, first+i+1) {
-				row[j+lag] = k.transforms[n](s.values[first+i+s.Lead-lag])
-			}
-			j += s.Lags
-		}
-	}
 }
 
 // exactRow is one row of fill, exactly.

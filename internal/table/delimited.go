@@ -2,22 +2,24 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/rootbox-dev/rootbox/internal/text"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
-// A record is a row of trimmed cells that are not all empty.
+// A record is a row of trimmed cells.
 type record struct {
 	cells []string
 	line  int
+	blank bool   // every cell is empty
+	raw   []byte // its text, after any empty lines above it
 }
 
 // width returns the number of cells up to the last that is not empty.
@@ -29,12 +31,6 @@ func (r record) width() int {
 	return n
 }
 
-// The separators that stand for no character.
-const (
-	oneColumn rune = 0x1f
-	spaces    rune = ' '
-)
-
 // scan calls visit on each record of data until it fails. The record's slice
 // of cells is reused.
 func scan(data []byte, separator rune, visit func(record) error) error {
@@ -42,6 +38,7 @@ func scan(data []byte, separator rune, visit func(record) error) error {
 	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord, reader.LazyQuotes = separator, -1, true, true
 	reader.TrimLeadingSpace = separator != '\t'
 	for {
+		start := reader.InputOffset()
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -49,28 +46,42 @@ func scan(data []byte, separator rune, visit func(record) error) error {
 		if err != nil {
 			return run.Inputf("%w", err)
 		}
+		r := record{cells: cells, raw: data[start:reader.InputOffset()]}
+		r.line, _ = reader.FieldPos(0)
 		// pandas writes a missing value in a lone column as "", which is no empty row.
-		keep := separator == oneColumn && cells[0] == "" && quotedAtEnd(data[:reader.InputOffset()])
+		r.blank = separator != oneColumn || cells[0] != "" || !bytes.HasSuffix(bytes.TrimSpace(r.raw), []byte(`"`))
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
-			keep = keep || cells[i] != ""
+			r.blank = r.blank && cells[i] == ""
 		}
-		if keep {
-			line, _ := reader.FieldPos(0)
-			if err := visit(record{cells, line}); err != nil {
-				return err
-			}
+		if err := visit(r); err != nil {
+			return err
 		}
 	}
 }
 
-func quotedAtEnd(data []byte) bool {
-	return bytes.HasSuffix(bytes.TrimSuffix(bytes.TrimSuffix(data, []byte("\n")), []byte("\r")), []byte(`"`))
+// lines returns the number of lines that r spans. A stray quote, which would
+// swallow the rows after it, is an error.
+func (r record) lines(separator rune) (int, error) {
+	raw := bytes.TrimSpace(r.raw)
+	breaks := bytes.Count(raw, []byte("\n"))
+	if breaks == 0 {
+		return 1, nil
+	}
+	strict := csv.NewReader(bytes.NewReader(raw))
+	strict.Comma, strict.TrimLeadingSpace = separator, separator != '\t'
+	if _, err := strict.Read(); err != nil {
+		return 0, run.Inputf("line %d: a quote is not closed where its cell ends", r.line)
+	}
+	return breaks + 1, nil
 }
 
-func readText(ctx context.Context, r io.Reader, wanted []string) (*Table, error) {
+func readText(ctx context.Context, r io.Reader, wanted []string, opt run.Options) (*Table, error) {
 	data, err := text.Read(r, MaxBytes)
 	if err != nil {
+		return nil, err
+	}
+	if err := opt.Afford("reading the file", 3*float64(len(data))); err != nil {
 		return nil, err
 	}
 	if err := prepare(data); err != nil {
@@ -81,13 +92,16 @@ func readText(ctx context.Context, r io.Reader, wanted []string) (*Table, error)
 	if err := checkSize(1, top.width); err != nil {
 		return nil, err
 	}
-	g, err := readGrid(ctx, data, separator, top)
+	g, notes, err := readGrid(ctx, data, separator, top)
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Rows: len(g.lines), Header: top.names != nil, Notes: top.notes}
+	t := &Table{Rows: len(g.lines), Header: top.names != nil, Notes: append(top.notes, notes...)}
+	if separator == oneColumn && g.commaFault == "" && strings.Contains(g.text, ",") {
+		t.Notes = append(t.Notes, "there is one name, so the file is read as one column with decimal commas")
+	}
 	for j := range g.width {
-		c := column{cells: textCells{g, j}}
+		c := column{number: j + 1, cells: textCells{g, j}}
 		if t.Header {
 			c.name = top.names[j]
 		}
@@ -125,39 +139,80 @@ func prepare(data []byte) error {
 
 const maxLineBytes = 8 << 20
 
-func readGrid(ctx context.Context, data []byte, separator rune, top top) (*grid, error) {
+// readGrid reads the rows of data, and returns notes on the lines among them
+// that are not rows.
+func readGrid(ctx context.Context, data []byte, separator rune, top top) (*grid, []string, error) {
 	rows := bytes.Count(data, []byte("\n")) + 1
 	cells := min(rows*top.width, len(data))
 	if err := checkSize(min(cells, rows+bytes.Count(data, []byte{byte(separator)})), 1); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var all strings.Builder
-	all.Grow(len(data))
-	g := &grid{width: top.width, starts: make([]uint32, 1, min(cells, MaxCells)+1), lines: make([]uint32, 0, rows)}
+	b := gridBuilder{empty: tally{noun: "empty row"}, comments: tally{noun: "comment line"}}
+	b.grid = grid{width: top.width, starts: make([]uint32, 1, min(cells, MaxCells)+1), lines: make([]uint32, 0, rows)}
+	b.all.Grow(len(data))
 	err := scan(data, separator, func(r record) error {
-		if r.line < top.line || isComment(r) {
-			return nil
+		span, err := r.lines(separator)
+		if err == nil && r.line >= top.line {
+			err = b.add(r, span)
 		}
-		if len(r.cells) < g.width || r.width() > g.width {
-			found := min(len(r.cells), r.width())
-			return run.Inputf("line %d (data row %d), column %d: the row has %s, but the table has %s",
-				r.line, len(g.lines)+1, min(found, g.width)+1, count(found, "cell"), count(g.width, "column"))
-		}
-		for _, cell := range r.cells[:g.width] {
-			all.WriteString(cell)
-			g.starts = append(g.starts, uint32(all.Len()))
-		}
-		if g.lines = append(g.lines, uint32(r.line)); len(g.lines)%256 == 0 {
-			return ctx.Err()
-		}
-		return nil
+		return cmp.Or(err, ctx.Err())
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	g.text = all.String()
-	g.judgeCommas(separator)
-	return g, nil
+	b.text = b.all.String()
+	b.judgeCommas(separator)
+	return &b.grid, append(b.empty.notes(), b.comments.notes()...), nil
+}
+
+type gridBuilder struct {
+	grid
+	all             strings.Builder
+	next            int // the line after the last record, or 0 before the first
+	empty, comments tally
+}
+
+func (b *gridBuilder) add(r record, span int) error {
+	if b.next > 0 {
+		b.empty.add(b.next, r.line-b.next)
+	}
+	switch b.next = r.line + span; {
+	case r.blank:
+		b.empty.add(r.line, 1)
+	case isComment(r):
+		b.comments.add(r.line, 1)
+	case len(r.cells) < b.width || r.width() > b.width:
+		found := min(len(r.cells), r.width())
+		return run.Inputf("line %d (data row %d), column %d: the row has %s, but the table has %s",
+			r.line, len(b.lines)+1, min(found, b.width)+1, count(found, "cell"), count(b.width, "column"))
+	default:
+		for _, cell := range r.cells[:b.width] {
+			b.all.WriteString(cell)
+			b.starts = append(b.starts, uint32(b.all.Len()))
+		}
+		b.lines = append(b.lines, uint32(r.line))
+	}
+	return nil
+}
+
+// A tally counts skipped lines of one kind.
+type tally struct {
+	noun     string
+	n, first int
+}
+
+func (t *tally) add(line, n int) {
+	if t.n == 0 {
+		t.first = line
+	}
+	t.n += n
+}
+
+func (t *tally) notes() []string {
+	if t.n == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("skipped %s, from line %d", count(t.n, t.noun), t.first)}
 }
 
 // isComment reports whether a record starts with a # that is not that of a
@@ -171,62 +226,6 @@ func (g *grid) isBlank(column int) bool {
 		}
 	}
 	return true
-}
-
-// chooseSeparator returns the separator under which the most digits at the
-// start of data belong to numbers, and the records that it gives there.
-func chooseSeparator(data []byte) (separator rune, sample []record) {
-	data = head(data)
-	best := -1
-	for _, candidate := range []rune{'\t', ';', '|', ',', oneColumn, spaces} {
-		var records []record
-		_ = scan(data, candidate, func(r record) error { // The full scan reports any error.
-			records = append(records, record{slices.Clone(r.cells), r.line})
-			return nil
-		})
-		if score := scoreRecords(records, candidate); score > best {
-			best, separator, sample = score, candidate, records
-		}
-	}
-	return separator, sample
-}
-
-// head returns enough whole lines of data to hold any title and some rows.
-func head(data []byte) []byte {
-	end := 0
-	for lines := 0; end < len(data) && lines < 400 && (lines < 3 || end < 1<<18); {
-		line, _, _ := bytes.Cut(data[end:], []byte("\n"))
-		if end += len(line) + 1; len(line) > 1 || len(line) == 1 && line[0] != '\r' {
-			lines++
-		}
-	}
-	return data[:min(end, len(data))]
-}
-
-// scoreRecords returns twice the digits in numbers, and one more for a lone
-// column under a lone name: that is how "1,5" differs from two cells.
-func scoreRecords(records []record, separator rune) (score int) {
-	bonus := 0
-	for i, r := range records {
-		for _, cell := range r.cells[:min(len(r.cells), 1000)] {
-			if len(r.cells) == 1 && separator != oneColumn || !isNumber(cell) {
-				continue
-			}
-			if separator == oneColumn && score == 0 {
-				if i > 0 && !strings.Contains(records[i-1].cells[0], ",") {
-					bonus = 1
-				} else if strings.Contains(cell, ",") {
-					return 0
-				}
-			}
-			for _, c := range spell(cell) {
-				if '0' <= c && c <= '9' {
-					score += 2
-				}
-			}
-		}
-	}
-	return score + bonus
 }
 
 func count(n int, noun string) string {

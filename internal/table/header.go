@@ -133,7 +133,7 @@ func countsFrom0(cells []string) bool {
 
 // headed returns the top whose header is sample[at].
 func headed(sample []record, at, width int) top {
-	header := record{uncomment(sample[at], width), sample[at].line}
+	header := record{cells: uncomment(sample[at], width), line: sample[at].line}
 	t := top{width: max(header.width(), min(width, len(header.cells))), line: header.line + 1, notes: skipped(sample[:at])}
 	t.names = header.cells[:t.width]
 	if countsFrom0(t.names) {

@@ -1,15 +1,13 @@
 package table
 
 import (
-	"archive/zip"
 	"bufio"
-	"bytes"
-	"context"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
 	"math/big"
+	"math/cmplx"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +35,7 @@ var elementTypes = strings.Fields("f2 f4 f8 c8 c16 i1 i2 i4 i8 u1 u2 u4 u8 b1")
 
 // readHeader guards npyio, which trusts the header's length and panics on its syntax.
 func readHeader(r *bufio.Reader) (header npy.Header, err error) {
-	damaged := run.Inputf("the .npy header is damaged, or of a version above 2")
+	damaged := run.Inputf("the .npy header is damaged, or describes records; save a plain array of numbers")
 	if start, _ := r.Peek(12); len(start) < 12 || start[6] != 1 && start[10]|start[11] != 0 {
 		return header, damaged
 	}
@@ -53,7 +51,7 @@ func readHeader(r *bufio.Reader) (header npy.Header, err error) {
 	return reader.Header, nil
 }
 
-func readArray(r *bufio.Reader) (*array, error) {
+func readArray(r *bufio.Reader, opt run.Options) (*array, error) {
 	header, err := readHeader(r)
 	if err != nil {
 		return nil, err
@@ -82,6 +80,9 @@ func readArray(r *bufio.Reader) (*array, error) {
 	if length > MaxBytes {
 		return nil, errTooLarge
 	}
+	if err := opt.Afford("reading the array", 2*float64(length)); err != nil {
+		return nil, err
+	}
 	if a.data, err = io.ReadAll(io.LimitReader(r, int64(length)+1)); err != nil {
 		return nil, run.Inputf("%w", err)
 	}
@@ -97,7 +98,7 @@ var errTooLarge = run.Limitf("the file is over the size limit of %d MB", MaxByte
 func (t *Table) add(a *array, name string) {
 	t.Rows = a.rows
 	for j := range a.cols {
-		c := column{name: name, cells: arrayCells{a, j}}
+		c := column{name: name, number: len(t.columns) + 1, cells: arrayCells{a, j}}
 		if name != "" && a.cols > 1 {
 			c.name, c.array = fmt.Sprintf("%s[%d]", name, j), name
 		}
@@ -105,77 +106,14 @@ func (t *Table) add(a *array, name string) {
 	}
 }
 
-func readNpy(r *bufio.Reader) (*Table, error) {
-	a, err := readArray(r)
+func readNpy(r *bufio.Reader, opt run.Options) (*Table, error) {
+	a, err := readArray(r, opt)
 	if err != nil {
 		return nil, err
 	}
 	t := new(Table)
 	t.add(a, "")
 	return t, nil
-}
-
-// OpenArchive reads a zip archive of up to MaxBytes.
-func OpenArchive(r io.Reader) (*zip.Reader, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
-	if len(data) > MaxBytes {
-		return nil, errTooLarge
-	}
-	if err != nil {
-		return nil, run.Inputf("%w", err)
-	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, run.Inputf("%w", err)
-	}
-	return archive, nil
-}
-
-func readNpz(ctx context.Context, r io.Reader) (*Table, error) {
-	archive, err := OpenArchive(r)
-	if err != nil {
-		return nil, err
-	}
-	unpacked := uint64(0)
-	for _, file := range archive.File {
-		if !strings.HasSuffix(file.Name, ".npy") {
-			return nil, run.Inputf("this archive is not a .npz file; save a spreadsheet as CSV")
-		}
-		if unpacked += min(file.UncompressedSize64, MaxBytes+1); unpacked > MaxBytes {
-			return nil, errTooLarge
-		}
-	}
-	t := &Table{Header: len(archive.File) > 1}
-	for _, file := range archive.File {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		name := strings.TrimSuffix(file.Name, ".npy")
-		if err := t.addMember(file, name); err != nil {
-			return nil, fmt.Errorf("array %q: %w", text.Clip(name), err)
-		}
-	}
-	return t, nil
-}
-
-func (t *Table) addMember(file *zip.File, name string) error {
-	member, err := file.Open()
-	if err != nil {
-		return run.Inputf("%w", err)
-	}
-	defer func() { _ = member.Close() }()
-	a, err := readArray(bufio.NewReader(member))
-	switch {
-	case err != nil:
-		return err
-	case a.dims == 0:
-		t.Notes = append(t.Notes, fmt.Sprintf("skipped %q, which is a single number", text.Clip(name)))
-		return nil
-	case len(t.columns) > 0 && a.rows != t.Rows:
-		return run.Inputf("it has %s, but the arrays before it have %d", count(a.rows, "row"), t.Rows)
-	}
-	t.add(a, name)
-	return checkSize(t.Rows, len(t.columns))
 }
 
 // arrayCells is one column of an array.
@@ -200,16 +138,29 @@ func (c arrayCells) float(row int) (complex128, error) {
 		return finite(complex(c.real(b[:c.size/2]), c.real(b[c.size/2:])))
 	case 'f':
 		return finite(complex(c.real(b), 0))
+	case 'i':
+		return complex(float64(c.signed(b)), 0), nil
+	default:
+		return complex(float64(c.bits(b)), 0), nil
 	}
-	return c.exact(row).Complex128(), nil
+}
+
+func finite(z complex128) (complex128, error) {
+	switch {
+	case math.IsNaN(real(z)) || math.IsNaN(imag(z)):
+		return 0, run.Inputf("the value is NaN")
+	case cmplx.IsInf(z):
+		return 0, run.Inputf("the value is infinite")
+	}
+	return z, nil
 }
 
 func (c arrayCells) exact(row int) poly.Number {
-	switch bits, spare := c.bits(c.element(row)), 64-8*c.size; c.kind {
+	switch b := c.element(row); c.kind {
 	case 'i':
-		return poly.Int(int64(bits<<spare) >> spare)
+		return poly.Int(c.signed(b))
 	case 'u', 'b':
-		return poly.FromInt(new(big.Int).SetUint64(bits))
+		return poly.FromInt(new(big.Int).SetUint64(c.bits(b)))
 	}
 	z, _ := c.float(row)
 	return poly.FromComplex(z)
@@ -224,6 +175,11 @@ func (a *array) real(b []byte) float64 {
 	default:
 		return math.Float64frombits(bits)
 	}
+}
+
+func (a *array) signed(b []byte) int64 {
+	spare := 64 - 8*len(b)
+	return int64(a.bits(b)<<spare) >> spare
 }
 
 func (a *array) bits(b []byte) uint64 {

@@ -6,6 +6,7 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -40,9 +41,10 @@ type Table struct {
 }
 
 type column struct {
-	name  string
-	array string // the two-dimensional array that it is part of, if named
-	cells cells
+	name   string
+	array  string // the two-dimensional array that it is part of, if named
+	number int    // in the file, where an index or an empty column counts too
+	cells  cells
 }
 
 // cells is a column's storage.
@@ -55,16 +57,16 @@ type cells interface {
 // Read reads a table in any supported form. The names that the caller will
 // look for help it tell a header from a title.
 func Read(ctx context.Context, r io.Reader, wanted []string, opt run.Options) (t *Table, err error) {
-	buffered := bufio.NewReader(r)
+	buffered := bufio.NewReader(stoppable{ctx, r})
 	switch start, _ := buffered.Peek(6); {
 	case bytes.HasPrefix(start, []byte("\x93NUMPY")):
-		t, err = readNpy(buffered)
+		t, err = readNpy(buffered, opt)
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
-		t, err = readNpz(ctx, buffered)
+		t, err = readNpz(ctx, buffered, wanted, opt)
 	default:
-		t, err = readText(ctx, buffered, wanted)
+		t, err = readText(ctx, buffered, wanted, opt)
 	}
-	if err != nil {
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
 	if t.Rows == 0 || len(t.columns) == 0 {
@@ -80,6 +82,9 @@ func (t *Table) Columns() int { return len(t.columns) }
 // Named returns a table of no rows, in which to look up names.
 func Named(names []string) *Table {
 	t := &Table{Header: true, columns: make([]column, len(names))}
+	for j := range names {
+		t.columns[j].number = j + 1
+	}
 	t.Rename(names)
 	return t
 }
@@ -109,6 +114,17 @@ func (t *Table) Rename(names []string) {
 	}
 }
 
+// IsNamed reports whether Find, given column j's name, gives just that column.
+func (t *Table) IsNamed(j int) bool {
+	const maxAlike = 100 // Looking among more would take quadratic time.
+	name := t.columns[j].name
+	if !t.Header || name == "" || len(t.index[fold(name)]) > maxAlike {
+		return false
+	}
+	found, err := t.Find(name)
+	return err == nil && slices.Equal(found, []int{j})
+}
+
 // Find returns the column with the given name, or all those of an array of that
 // name. Letter case and spacing count only where they tell columns apart.
 func (t *Table) Find(name string) ([]int, error) {
@@ -123,7 +139,7 @@ func (t *Table) Find(name string) ([]int, error) {
 	}
 	for _, j := range found[1:] {
 		if array := t.columns[j].array; array == "" || array != t.columns[found[0]].array {
-			return nil, run.Inputf("columns %d and %d are both named %q", found[0]+1, j+1, text.Clip(name))
+			return nil, run.Inputf("columns %d and %d are both named %q", t.columns[found[0]].number, t.columns[j].number, text.Clip(name))
 		}
 	}
 	return found, nil
@@ -137,24 +153,29 @@ func (t *Table) missing(name string) error {
 	return run.Inputf("there is no column %q; the nearest is %q", text.Clip(name), text.Clip(text.Nearest(name, t.Names())))
 }
 
-// Floats returns column j, rounded to nearest. Every value is finite, and real
-// if onlyReal is set.
-func (t *Table) Floats(ctx context.Context, j int, onlyReal bool) ([]complex128, error) {
-	values, cells := make([]complex128, t.Rows), t.columns[j].cells
-	for i := range values {
-		if i%1024 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+// Floats returns the series whose value is in one column, or whose real and
+// imaginary parts are in two. Each part is finite, and rounded to nearest.
+func (t *Table) Floats(ctx context.Context, opt run.Options, columns ...int) ([]complex128, error) {
+	const chunk = 2048
+	values := make([]complex128, t.Rows)
+	return values, opt.For(ctx, (t.Rows+chunk-1)/chunk, func(_, k int) error {
+		for i := k * chunk; i < min((k+1)*chunk, t.Rows); i++ {
+			for part, j := range columns {
+				z, err := t.columns[j].cells.float(i)
+				if err == nil && len(columns) > 1 && imag(z) != 0 {
+					err = run.Inputf("a real or imaginary part must be a real number")
+				}
+				if err != nil {
+					return fmt.Errorf("%s, column %s: %w", t.columns[j].cells.place(i), t.label(j), err)
+				}
+				if part > 0 {
+					z = complex(real(values[i]), real(z))
+				}
+				values[i] = z
+			}
 		}
-		z, err := cells.float(i)
-		if err == nil && onlyReal && imag(z) != 0 {
-			err = run.Inputf("a real or imaginary part must be a real number")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s, column %s: %w", cells.place(i), t.label(j), err)
-		}
-		values[i] = z
-	}
-	return values, nil
+		return nil
+	})
 }
 
 // Exact returns a cell of a column that Floats accepts. Decimal text is exact
@@ -164,9 +185,9 @@ func (t *Table) Exact(row, j int) poly.Number { return t.columns[j].cells.exact(
 // label names column j in a message.
 func (t *Table) label(j int) string {
 	if name := t.columns[j].name; name != "" {
-		return fmt.Sprintf("%d (%q)", j+1, text.Clip(name))
+		return fmt.Sprintf("%d (%q)", t.columns[j].number, text.Clip(name))
 	}
-	return strconv.Itoa(j + 1)
+	return strconv.Itoa(t.columns[j].number)
 }
 
 // fold removes from a name what users vary without meaning to.
