@@ -15,6 +15,9 @@ import (
 // maxLabelWeights is the most weights of a root that its label shows.
 const maxLabelWeights = 3
 
+// A basin needs more than one start in minShare to get a colour.
+const minShare = 1000
+
 type basinsAnswer struct {
 	Format   int                  `json:"format"`
 	Axes     [2]string            `json:"axes"`
@@ -67,12 +70,15 @@ func (b *basinsAnswer) picture(plane train.Plane, chart *train.Chart, outcomes b
 		Area: plots.Rect{MinX: plane.X.Min, MaxX: plane.X.Max, MinY: plane.Y.Min, MaxY: plane.Y.Max},
 	}
 	addKey := func(label string, starts int, colour color.RGBA) {
-		share := 100 * float64(starts) / float64(len(chart.Cells))
-		picture.Legend = append(picture.Legend, plots.Key{Label: fmt.Sprintf("%s   %.1f%%", label, share), Colour: colour})
+		share := fmt.Sprintf("%.1f%%", 100*float64(starts)/float64(len(chart.Cells)))
+		if starts < len(chart.Cells)/minShare {
+			share = "under 0.1%"
+		}
+		picture.Legend = append(picture.Legend, plots.Key{Label: label + ":  " + share, Colour: colour})
 	}
 	byRoot, byStatus, coloured := map[int32]color.RGBA{}, map[train.Status]color.RGBA{}, 0
 	for k, root := range chart.Roots {
-		if !outcomes && isLarge(chart.Roots, k) {
+		if !outcomes && root.Starts > len(chart.Cells)/minShare && isLarge(chart.Roots, k) {
 			byRoot[int32(k)], coloured = plots.Colour(len(byRoot)), coloured+root.Starts
 			addKey(rootLabel(root.Weights), root.Starts, byRoot[int32(k)])
 		}
@@ -109,7 +115,7 @@ func isLarge(roots []train.Root, k int) bool {
 			ahead++
 		}
 	}
-	return ahead < plots.Colours && roots[k].Starts > 1
+	return ahead < plots.Colours
 }
 
 func rootLabel(w []complex128) string {

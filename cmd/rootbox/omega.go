@@ -186,9 +186,9 @@ func brief(x poly.Number) string {
 	if x.BitLen() < 4*maxShownDigits && len(x.String()) <= maxShownDigits {
 		return x.String()
 	}
-	rough := fmt.Sprintf("≈ %.8g", new(big.Float).SetPrec(64).SetRat(x.Re()))
+	rough := "≈ " + short(x.Re(), 8)
 	if !x.IsReal() {
-		rough += fmt.Sprintf("%+.8gi", new(big.Float).SetPrec(64).SetRat(x.Im()))
+		rough += strings.Replace("+"+short(x.Im(), 8), "+-", "-", 1) + "i"
 	}
 	return rough
 }

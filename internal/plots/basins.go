@@ -72,7 +72,7 @@ type Basins struct {
 
 const (
 	// minSide is the least side of the plane in a picture, and minBox that of a box.
-	minSide = 600
+	minSide = 480
 	minBox  = 5
 )
 
@@ -80,6 +80,7 @@ const (
 func (b *Basins) Write(w io.Writer, format Format) error {
 	p := newPlot(b.Title, b.X, b.Y)
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = b.Area.MinX, b.Area.MaxX, b.Area.MinY, b.Area.MaxY
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
 	legend := b.legend(p)
 	cells := b.Image.Bounds().Dx()
 	side := vg.Length(cells * ((minSide + cells - 1) / cells))
@@ -118,7 +119,7 @@ func (b *Basins) legend(p *plot.Plot) plot.Legend {
 	legend := p.Legend
 	legend.Left, legend.ThumbnailWidth = true, legend.TextStyle.Height("M")
 	for _, key := range b.Legend {
-		legend.Add(key.Label, &plotter.Polygon{Color: key.Colour})
+		legend.Add(" "+key.Label, &plotter.Polygon{Color: key.Colour})
 	}
 	for _, kind := range []struct {
 		inPlane bool
@@ -126,7 +127,7 @@ func (b *Basins) legend(p *plot.Plot) plot.Legend {
 	}{{true, "proved box"}, {false, "box off the plane, projected"}} {
 		for _, box := range b.Boxes {
 			if box.InPlane == kind.inPlane && b.shows(box) {
-				legend.Add(kind.label, outline(kind.inPlane))
+				legend.Add(" "+kind.label, outline(kind.inPlane))
 				break
 			}
 		}

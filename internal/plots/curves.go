@@ -1,10 +1,8 @@
 package plots
 
 import (
-	"fmt"
 	"io"
 	"math"
-	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -24,8 +22,7 @@ type Curve struct {
 // errors that are zero or not finite.
 func WriteCurves(w io.Writer, format Format, title string, curves ...Curve) error {
 	p := newPlot(title, "iteration", "error")
-	p.X.Tick.Marker = ticks(func(n int) string { return strconv.Itoa(n) })
-	p.Y.Tick.Marker = ticks(func(n int) string { return fmt.Sprintf("1e%d", n) })
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(wholeTicks), plot.TickerFunc(logTicks)
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = rule, rule
 	p.Add(grid)
@@ -54,20 +51,8 @@ func WriteCurves(w io.Writer, format Format, title string, curves ...Curve) erro
 		p.Y.Min, p.Y.Max = 0, 0
 	}
 	p.X.Min, p.X.Max = 0, max(p.X.Max, 1)
-	p.Y.Min, p.Y.Max = math.Floor(p.Y.Min), math.Floor(p.Y.Max)+1
+	room := max((p.Y.Max-p.Y.Min)/10, 0.01)
+	p.Y.Min, p.Y.Max = p.Y.Min-room, p.Y.Max+room
 	return format.write(w, 720, 440, p.Draw)
 }
 
-// ticks marks about eight round whole numbers.
-func ticks(label func(int) string) plot.TickerFunc {
-	return func(lo, hi float64) (marks []plot.Tick) {
-		step := 1
-		for k := 0; hi-lo > 10*float64(step); k++ {
-			step = step * [3]int{4, 5, 4}[k%3] / 2 // 1, 2, 5, 10, …
-		}
-		for n := int(math.Ceil(lo/float64(step))) * step; float64(n) <= hi; n += step {
-			marks = append(marks, plot.Tick{Value: float64(n), Label: label(n)})
-		}
-		return marks
-	}
-}
