@@ -38,6 +38,8 @@ var suites = []suite{
 	{"solve", "solve by the exact route and by default, and count, beside msolve -p 64", shipped("systems/*-q.ms", unseenRational), runSolve},
 	{"count", "count, beside Singular's nrRootsDeterm", generated(countSystems), runCount},
 	{"net", "--net on network specs", shipped("nets/*.json", nil), runNet},
+	{"trainers", "the default trainer beside Python's, through $PYTHON, loading excluded", simulatedAmplifier, runTrainers},
+	{"rows", "train with ten times the rows in every data file", simulatedAmplifier, runRows},
 }
 
 // A bench is one run's settings and scratch folder.

@@ -75,7 +75,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.trainCommand(), a.omegaCommand(), a.basinsCommand(),
 
 		// data
-		a.predictCommand(), a.exportCommand(),
+		a.predictCommand(), a.exportCommand(), a.exampleCommand(),
 	)
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
 	a.addCommonFlags(root)
