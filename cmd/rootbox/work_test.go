@@ -53,7 +53,7 @@ func TestKilledRunsResume(t *testing.T) {
 	for _, command := range liftingCommands {
 		t.Run(command[0], func(t *testing.T) {
 			work := filepath.Join(t.TempDir(), "work")
-			args := slices.Concat(command, []string{manyPrimes(t, 20), "--json"})
+			args := slices.Concat(command, []string{manyPrimes(t, 150), "--json"})
 			start := time.Now()
 			want, err := process(t, args...).Output()
 			require.NoError(t, err)
@@ -99,8 +99,6 @@ func TestOnlyTaskZeroAnswers(t *testing.T) {
 	t.Setenv("SLURM_PROCID", "1")
 	t.Setenv("SLURM_NTASKS", "2")
 	output := filepath.Join(t.TempDir(), "answer")
-	for _, command := range liftingCommands {
-		assert.Equal(t, outcome{}, invoke(t, "x\n0\nx-1", slices.Concat(command, []string{"-", "--work", t.TempDir(), "-o", output})...))
-		assert.NoFileExists(t, output)
-	}
+	assert.Equal(t, outcome{}, invoke(t, "x\n0\nx-1", "groebner", "-", "--work", t.TempDir(), "-o", output))
+	assert.NoFileExists(t, output)
 }

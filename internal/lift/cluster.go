@@ -19,6 +19,9 @@ import (
 // rewriting a status file, by which they know when to stop.
 
 const (
+	// briefest is the least time between two looks at the folder, and between a
+	// helper's rounds, so that a tiny job does not flood it.
+	briefest     = 20 * time.Millisecond
 	beatInterval = 5 * time.Second
 	statusFile   = "status"
 )
@@ -33,7 +36,7 @@ var started = time.Now()
 // nextPoll says when to look at the folder again. Waiting costs a long run half
 // a percent of its time, and spares a shared file system.
 func nextPoll() <-chan time.Time {
-	return time.After(min(max(time.Since(started)/200, 20*time.Millisecond), beatInterval))
+	return time.After(min(max(time.Since(started)/200, briefest), beatInterval))
 }
 
 // A task is one of the processes that srun started together.
@@ -99,7 +102,7 @@ func (d *driver) help(ctx context.Context) error {
 	defer watching.Wait()
 	defer stop(nil)
 	watching.Go(func() { stop(d.awaitLeader(ctx)) })
-	for done := 0; ; {
+	for done, pace := 0, time.Tick(briefest); ; <-pace {
 		round, err := d.nextRound(ctx, func(index int) bool {
 			_, sound := d.folder.load(index)
 			return sound
