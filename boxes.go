@@ -87,12 +87,12 @@ func newNetJob(ctx context.Context, p *network.Problem, opt BoxOptions) (*netJob
 // decide returns the roots that it proves, if any. It records the dimension and
 // the count in the answer, and the verdict unless that rests on those roots.
 func (j *netJob) decide(ctx context.Context) (*finding, error) {
-	steps := []func(context.Context) (*finding, error){j.solveIfFinite, j.findByTraining, j.sliceAnywhere, j.proveBestRun}
+	steps := []func(context.Context) (*finding, error){j.solveIfFinite, j.findByTraining, j.sliceAnywhere, j.proveBestRun, j.tryHarder}
 	switch {
 	case j.opt.Route == RouteNumeric && j.Contradiction != "":
 		return nil, nil
 	case j.opt.Route == RouteNumeric:
-		steps = append(steps[1:2], j.proveBestRun)
+		steps = append(steps[1:2], steps[3])
 	case j.Contradiction != "":
 		j.refute(j.Contradiction, j.exactRoute(), run.Proved)
 		j.answer.Dimension = new(-1)

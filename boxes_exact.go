@@ -22,6 +22,7 @@ type exactBudget struct {
 	bezout   float64 // beyond which no basis is tried
 	work     int64   // of one Gröbner basis
 	degree   int     // of an algebra whose roots are isolated
+	height   float64 // that degree, or the paths, times the longest coefficient
 	paths    float64 // of a homotopy that needs no basis
 	choices  float64 // of a cascade's roots
 }
@@ -31,11 +32,24 @@ const (
 	// RouteAuto bisects by signatures.
 	instantSignature = 16
 	// smallAlgebra is the degree up to which exact algebra beats a homotopy.
-	smallAlgebra = 100
+	smallAlgebra = 48
 )
 
+// spareBudget is for algebra that only adds boxes, or a dimension, to a verdict.
+var spareBudget = exactBudget{products: 5e4, bezout: 2000, work: 1e6, degree: 32, height: 2500, paths: 128, choices: 1e5}
+
+// sparing returns j with the spare budget, unless more boxes were asked for.
+func (j *netJob) sparing() *netJob {
+	if j.opt.Route != RouteAuto || j.opt.MaxBoxes == math.MaxInt {
+		return j
+	}
+	frugal := *j
+	frugal.budget = spareBudget
+	return &frugal
+}
+
 func budgetFor(opt BoxOptions) exactBudget {
-	b := exactBudget{products: 5e6, bezout: 1e10, work: 2e9, degree: 5000, choices: 5e7}
+	b := exactBudget{products: 5e6, bezout: 1e10, work: 2e9, degree: 5000, height: math.Inf(1), choices: 5e7}
 	switch {
 	case opt.Route == RouteSignature:
 		b.degree, b.choices = 1000, 0
@@ -44,7 +58,7 @@ func budgetFor(opt BoxOptions) exactBudget {
 	case opt.Route == RouteAuto && opt.MaxBoxes == math.MaxInt:
 		b.work, b.paths = 2e8, 1e5
 	case opt.Route == RouteAuto:
-		b = exactBudget{products: 1e6, bezout: 1e7, work: 2e7, degree: 300, paths: 750, choices: 5e6}
+		b = exactBudget{products: 1e6, bezout: 1e7, work: 5e6, degree: 300, height: 2e4, paths: 750, choices: 5e6}
 	}
 	b.work = cmp.Or(opt.MaxWork, b.work)
 	return b
@@ -138,15 +152,18 @@ func (j *netJob) solvePoint(ctx context.Context, pins network.Pins) (section, er
 // solveSystem solves a system in the weights that are not pinned.
 func (j *netJob) solveSystem(ctx context.Context, sys poly.System, pins network.Pins) (section, error) {
 	s := section{finding: &finding{route: j.exactRoute(), pins: pins}}
-	route, bezout := RouteAuto, 1.0
+	route, bezout, bits := RouteAuto, 1.0, 0
 	for _, p := range sys.Polys {
 		bezout *= float64(p.Degree())
+		for _, t := range p {
+			bits = max(bits, t.Coef.BitLen())
+		}
 	}
 	square := len(sys.Polys) == len(sys.Ring.Vars)
 	switch {
 	case square && j.opt.Route == RouteHomotopy && bezout <= j.budget.paths:
 		route = RouteHomotopy
-	case square && bezout > smallAlgebra && bezout <= j.budget.paths:
+	case square && bezout > smallAlgebra && bezout <= j.budget.paths && bezout*float64(bits) <= j.budget.height:
 	default:
 		var err error
 		if s.Shape, err = groebner.Measure(ctx, sys, j.algebraOptions()); err != nil {
@@ -157,6 +174,12 @@ func (j *netJob) solveSystem(ctx context.Context, sys poly.System, pins network.
 		}
 		if route, err = j.routeFor(s.Degree); err != nil {
 			return s, err
+		}
+		if !square { // The roots must then be substituted exactly, which costs far more.
+			bits *= 8
+		}
+		if float64(s.Degree)*float64(bits) > j.budget.height {
+			return s, run.Limitf("the quotient algebra has dimension %d and long coefficients, which takes the holomorphic route a long time", s.Degree)
 		}
 	}
 	solution, roots, err := j.isolateRoots(ctx, sys, pins, route, j.firstBits())
@@ -310,7 +333,7 @@ func (j *netJob) findDimension(ctx context.Context) error {
 	if err != nil {
 		return unlessGaveUp(ctx, err)
 	}
-	shape, err := groebner.Measure(ctx, sys, opt)
+	shape, err := groebner.Measure(ctx, sys, j.sparing().algebraOptions())
 	if err == nil {
 		j.answer.Dimension, j.answer.Certainty = new(shape.Dimension), j.answer.Certainty.And(shape.Certainty)
 	}
@@ -319,6 +342,6 @@ func (j *netJob) findDimension(ctx context.Context) error {
 
 // The budget for a dimension on which no verdict depends.
 const (
-	maxDimensionWork  = 2e7
+	maxDimensionWork  = 5e6
 	maxDimensionTerms = 3000
 )

@@ -49,7 +49,7 @@ func (j *netJob) bestFit(ctx context.Context) (*BestFit, error) {
 	if len(minima) > 0 {
 		return l.describe(ctx, minima[0], true, true)
 	}
-	for j.search.hasBudget() && j.search.runs < fitRuns {
+	for j.hasBudget() && j.search.runs < fitRuns {
 		if _, err := j.trainRound(ctx); err != nil {
 			return nil, err
 		}

@@ -30,7 +30,7 @@ const (
 
 // findByTraining trains until it can prove a root near where a run ended.
 func (j *netJob) findByTraining(ctx context.Context) (*finding, error) {
-	for failures := 0; j.search.hasBudget() && failures < maxFailedProofs; {
+	for failures := 0; j.hasBudget() && failures < maxFailedProofs; {
 		zeros, err := j.trainRound(ctx)
 		if err != nil {
 			return nil, err
@@ -68,28 +68,35 @@ func (j *netJob) proveNear(ctx context.Context, w []complex128, others [][]compl
 	if err != nil {
 		return nil, unlessGaveUp(ctx, err)
 	}
-	if len(columns) < j.Len() || len(columns) == 0 {
+	found, err := j.proveRegular(ctx, w, columns)
+	switch {
+	case err == nil:
+		return j.addNeighbours(ctx, found, others)
+	case gaveUp(ctx, err):
 		return j.proveSingular(ctx, w, rows, columns)
 	}
+	return nil, err
+}
+
+// proveRegular proves a simple root near w in the given weights, with the others
+// pinned at decimals that are as short as will do.
+func (j *netJob) proveRegular(ctx context.Context, w []complex128, unknowns []int) (found *finding, err error) {
 	digits := []int{6, exactDigits}
-	if len(columns) <= smallProof {
+	switch {
+	case len(unknowns) < j.Len() || len(unknowns) == 0:
+		return nil, run.Undecidedf("the Jacobian does not have full row rank")
+	case len(unknowns) == len(w):
+		digits = digits[1:]
+	case len(unknowns) <= smallProof:
 		digits = []int{2, 3, 6, exactDigits}
 	}
-	if len(columns) == len(w) {
-		digits = digits[:1]
-	}
 	for _, d := range digits {
-		pins := pinsBesides(columns, w, d)
-		found, err := j.proveOnSlice(ctx, j.enclosure, w, pins, false)
-		if gaveUp(ctx, err) || err == nil && d < exactDigits && !found.isNear(w) {
-			continue
+		found, err = j.proveOnSlice(ctx, j.enclosure, w, pinsBesides(unknowns, w, d), false)
+		if err == nil && found.isNear(w) || err != nil && !gaveUp(ctx, err) {
+			break
 		}
-		if err != nil {
-			return nil, err
-		}
-		return j.addNeighbours(ctx, found, others)
 	}
-	return j.proveSingular(ctx, w, rows, columns)
+	return found, err
 }
 
 // isNear reports whether the first root is no farther from w than w is from 0.
@@ -103,18 +110,16 @@ func (f *finding) isNear(w []complex128) bool {
 // cheap, and otherwise adds those that other runs found, if there is no slice.
 func (j *netJob) addNeighbours(ctx context.Context, found *finding, others [][]complex128) (*finding, error) {
 	if j.opt.Route != RouteNumeric && (len(found.pins) > 0 || j.insists()) {
-		s, err := j.solveSlice(ctx, j.Pins.With(found.pins))
+		s, err := j.sparing().solveSlice(ctx, j.Pins.With(found.pins))
 		switch {
 		case err == nil && s.found() != nil:
 			j.answer.Certainty = j.answer.Certainty.And(s.Certainty)
 			return s.finding, nil
-		case j.insists():
-			return nil, err
-		case err != nil && !gaveUp(ctx, err):
+		case j.insists() || err != nil && !gaveUp(ctx, err):
 			return nil, err
 		}
 	}
-	if len(found.pins) > 0 {
+	if len(found.pins) > 0 || len(others) == 0 {
 		return found, nil
 	}
 	all := []*finding{found}

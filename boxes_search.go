@@ -25,9 +25,6 @@ const (
 	nearZero = 1e-12
 )
 
-// initialRanges varies the size of the random starts; 0 suits them to the data.
-var initialRanges = [roundOfRuns]float64{0, 0, 1, 3, 0, 1, 10, 3}
-
 // A zeroSearch trains from one random start after another.
 type zeroSearch struct {
 	runs    int
@@ -90,7 +87,7 @@ func (j *netJob) trainRound(ctx context.Context) ([][]complex128, error) {
 		if s.work += 20 * j.iterationWork(); r == nil || !(r.Error <= math.MaxFloat64) {
 			continue
 		}
-		if s.work += float64(r.Iterations) * j.iterationWork(); s.best == nil || r.Error < s.best.Error {
+		if s.work += float64(r.Iterations) * j.iterationWork(); s.best == nil || isBetter(r, s.best) {
 			s.best = r
 		}
 		if r.Error <= nearZero*j.power() {
@@ -101,17 +98,18 @@ func (j *netJob) trainRound(ctx context.Context) ([][]complex128, error) {
 	return zeros, nil
 }
 
-func (j *netJob) trainOnce(ctx context.Context, number int, opt run.Options) (*train.Result, error) {
-	const tolerance = 1e-25
-	p := *j.p
-	// Real weights are tried for real data, whatever the weights may be.
-	p.Real = p.Real || number%2 == 1 && p.Net.IsReal() && p.Train.IsReal() && p.Constraints.IsReal()
-	opt.Seed += uint64(number) << 32
-	return train.Fit(ctx, &p, nil, train.Options{
-		Options: opt, IgnoreValidation: true, Init: initialRanges[number%roundOfRuns],
-		Tolerance: tolerance * j.power(), MaxIterations: j.maxIterations(),
-	})
+// isBetter prefers the lower error and, where that is a tie, the smaller weights.
+func isBetter(r, than *train.Result) bool {
+	const tie = 1e-9
+	if math.Abs(r.Error-than.Error) <= tie*than.Error {
+		return dense.Norm2(r.Weights) < dense.Norm2(than.Weights)
+	}
+	return r.Error < than.Error
 }
 
-// hasBudget reports whether another round of runs may start.
-func (s *zeroSearch) hasBudget() bool { return s.runs < maxRuns && s.work < searchWork }
+// hasBudget reports whether another round of runs may start. A network with
+// enough weights for an exact fit gets a second run, whatever that costs.
+func (j *netJob) hasBudget() bool {
+	s := &j.search
+	return s.runs < maxRuns && s.work < searchWork || s.runs < 2 && j.Len() <= j.p.Net.NumWeights()
+}

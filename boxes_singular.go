@@ -17,32 +17,80 @@ import (
 
 // proveSingular proves a root near w where there are more equations than the
 // Jacobian's rank, so that interval Newton cannot. The given rows and columns
-// are independent. It solves a slice through w exactly, or finds a rational root.
-func (j *netJob) proveSingular(ctx context.Context, w []complex128, rows, columns []int) (*finding, error) {
-	w = withoutDust(w)
+// are independent. It finds a rational root, proves one of simpler equations, or
+// solves a slice through the trained weights exactly.
+func (j *netJob) proveSingular(ctx context.Context, trained []complex128, rows, columns []int) (*finding, error) {
+	w := withoutDust(trained)
 	pins := j.Pins.With(pinsBesides(columns, w, 2))
-	if j.opt.Route != RouteNumeric && !j.slicesTooLarge && (j.whole == nil || len(pins) > len(j.Pins)) {
-		s, err := j.solveSlice(ctx, pins)
-		found := s.found()
-		if err == nil && s.Dimension > 0 {
-			found, err = j.cutDown(ctx, pins, s.Shape, func(i int) poly.Number { return roundNumber(w[i], 2) })
+	if !j.insists() {
+		found, err := j.findRationalRoot(ctx, w, rows, pinsBesides(columns, w, 2))
+		if found != nil {
+			return j.addNeighbours(ctx, found, nil)
 		}
-		if err == nil && found != nil {
-			j.answer.Certainty = j.answer.Certainty.And(s.Certainty)
-			return found, nil
+		if unlessGaveUp(ctx, err) == nil {
+			found, err = j.proveRestricted(ctx, trained)
 		}
-		if err != nil && (j.insists() || !gaveUp(ctx, err)) {
-			return nil, err
-		}
-		if j.slicesTooLarge = err != nil; j.slicesTooLarge {
-			j.obstacle = err
+		if err = unlessGaveUp(ctx, err); found != nil || err != nil {
+			return found, err
 		}
 	}
-	if j.insists() {
+	if j.opt.Route == RouteNumeric || j.slicesTooLarge || j.whole != nil && len(pins) == len(j.Pins) {
 		return nil, nil
 	}
-	found, err := j.findRationalRoot(ctx, w, rows, pinsBesides(columns, w, 2))
-	return found, unlessGaveUp(ctx, err)
+	s, err := j.solveSlice(ctx, pins)
+	found := s.found()
+	if err == nil && s.Dimension > 0 {
+		found, err = j.cutDown(ctx, pins, s.Shape, func(i int) poly.Number { return roundNumber(w[i], 2) })
+	}
+	if found != nil {
+		j.answer.Certainty = j.answer.Certainty.And(s.Certainty)
+	}
+	if j.insists() || !gaveUp(ctx, err) {
+		return found, err
+	}
+	j.slicesTooLarge, j.obstacle = true, err
+	return nil, nil
+}
+
+// restricted returns the job of simpler equations whose roots are j's, near w.
+func (j *netJob) restricted(ctx context.Context, w []complex128) (*netJob, error) {
+	reduction, err := network2poly.Restrict(ctx, j.p, w, j.opt.Options)
+	if err != nil {
+		return nil, err
+	}
+	simpler := &netJob{Reduction: reduction, p: reduction.Problem, opt: j.opt}
+	return simpler, simpler.enclose(ctx)
+}
+
+// proveRestricted proves a root near w by interval Newton on simpler equations.
+func (j *netJob) proveRestricted(ctx context.Context, w []complex128) (*finding, error) {
+	simpler, err := j.restricted(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	_, columns, err := simpler.independent(ctx, w, rankTolerance)
+	if err != nil {
+		return nil, err
+	}
+	found, err := simpler.proveRegular(ctx, w, columns)
+	if err != nil {
+		return nil, err
+	}
+	return found.withoutMultiplicities(), nil
+}
+
+// withoutMultiplicities returns f for equations other than those that proved it.
+func (f *finding) withoutMultiplicities() *finding {
+	forget := func(roots []weightRoot, err error) ([]weightRoot, error) {
+		for i := range roots {
+			roots[i].multiplicity = 0
+		}
+		return roots, err
+	}
+	refine := f.refine
+	f.roots, _ = forget(f.roots, nil)
+	f.refine = func(ctx context.Context, bits int) ([]weightRoot, error) { return forget(refine(ctx, bits)) }
+	return f
 }
 
 // withoutDust returns w with 0 for the real and imaginary parts that are far

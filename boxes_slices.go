@@ -2,7 +2,9 @@ package rootbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -41,6 +43,19 @@ func (j *netJob) sliceAnywhere(ctx context.Context) (*finding, error) {
 		return nil, run.Undecidedf("%d random slices missed the solutions", blindSlices)
 	}
 	return j.findCriticalPoints(ctx, rng)
+}
+
+// tryHarder repeats the exact algebra with ten times the budget, if that was
+// what stopped it.
+func (j *netJob) tryHarder(ctx context.Context) (*finding, error) {
+	if !errors.Is(j.obstacle, run.ErrLimit) || j.opt.MaxWork > 0 || j.opt.MaxBoxes == math.MaxInt {
+		return nil, nil
+	}
+	j.budget.work, j.budget.height, j.whole = 10*j.budget.work, 3*j.budget.height, nil
+	if refuted, err := j.refuteBySubset(ctx); refuted || err != nil {
+		return nil, err
+	}
+	return j.sliceAnywhere(ctx)
 }
 
 // smallRational draws a nonzero multiple of 1/10 from a range that grows with reach.

@@ -92,6 +92,8 @@ func (j *netJob) widestCubes(ctx context.Context, roots []weightRoot) (cubes []c
 	limit := new(big.Rat).Mul(cmp.Or(j.opt.Width, big.NewRat(1, 1)), big.NewRat(1, 2))
 	floatLimit, _ := limit.Float64()
 	cubes = make([]cube, len(roots))
+	// More bits do not help a Jacobian that an excess dimension makes singular.
+	excess := j.answer.Dimension != nil && *j.answer.Dimension > max(0, j.p.Net.NumWeights()-j.Len())
 	var blurred atomic.Bool
 	err = j.opt.For(ctx, len(roots), func(_, i int) error {
 		j.opt.Report(run.Progress{Phase: "boxes", Done: i, Total: len(roots)})
@@ -102,7 +104,7 @@ func (j *netJob) widestCubes(ctx context.Context, roots []weightRoot) (cubes []c
 		}
 		basin, err := isolate.NewBasin(ctx, f, root.Box, j.opt.Options)
 		if err != nil {
-			if errors.Is(err, run.ErrUndecided) && root.multiplicity <= 1 {
+			if errors.Is(err, run.ErrUndecided) && root.multiplicity <= 1 && !excess {
 				blurred.Store(true)
 			}
 			return unlessGaveUp(ctx, err)

@@ -106,15 +106,17 @@ func (v *verifier) rootsNear(ctx context.Context, b WeightBox) (*finding, error)
 	if b.Exact != nil {
 		return v.statedRoot(ctx, b.Exact)
 	}
-	centre, spare := rounded(b.Centre()), len(b.Re)-len(v.pins)-v.Len()
 	failure := run.Undecidedf("the slice does not leave a square system")
-	if len(v.cuts) == 0 && spare == 0 && v.Len() > 0 && b.Multiplicity <= 1 {
-		found, err := v.proveOnSlice(ctx, v.enclosure, centre, v.pins, v.Len() <= maxThoroughOrder)
-		if err == nil && b.Overlaps(found.roots[0].Box) || err != nil && !gaveUp(ctx, err) {
+	for _, restrict := range []bool{false, true} {
+		if len(v.cuts) > 0 || b.Multiplicity > 1 || restrict && b.Multiplicity > 0 {
+			break
+		}
+		found, err := v.newtonFromCentre(ctx, b, restrict)
+		if !gaveUp(ctx, err) {
 			return found, err
 		}
-		if failure = err; err == nil {
-			failure = run.Undecidedf("Newton's method goes from its centre to a root outside it")
+		if !restrict || errors.Is(err, errLeavesBox) {
+			failure = err
 		}
 	}
 	v.solved.Do(func() { v.onSlice, v.sliceFail = v.solveStatedSlice(ctx) })
@@ -122,6 +124,29 @@ func (v *verifier) rootsNear(ctx context.Context, b WeightBox) (*finding, error)
 		return nil, failure
 	}
 	return v.onSlice, v.sliceFail
+}
+
+var errLeavesBox = run.Undecidedf("Newton's method goes from its centre to a root outside it")
+
+// newtonFromCentre proves the root that interval Newton reaches on the slice, in
+// the network's equations or in their restriction to the box.
+func (v *verifier) newtonFromCentre(ctx context.Context, b WeightBox, restrict bool) (found *finding, err error) {
+	j, centre := v.netJob, rounded(b.Centre())
+	if restrict {
+		if j, err = j.restricted(ctx, centre); err != nil {
+			return nil, err
+		}
+	}
+	if j.Len() == 0 || j.Len() != len(centre)-len(v.pins) {
+		return nil, run.Undecidedf("the slice does not leave a square system")
+	}
+	if found, err = j.proveOnSlice(ctx, j.enclosure, centre, v.pins, j.Len() <= maxThoroughOrder); err != nil {
+		return nil, err
+	}
+	if !b.Overlaps(found.roots[0].Box) {
+		return nil, errLeavesBox
+	}
+	return found, nil
 }
 
 // statedRoot tests a root that the answer gives exactly.

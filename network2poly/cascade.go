@@ -29,7 +29,8 @@ type Cascade struct {
 // one. It is one whenever the last layer's sums and the constraints are affine
 // and independent in the free weights, as when only that layer is free.
 func Separate(ctx context.Context, eq network.Equations, pins network.Pins, opt run.Options) (*Cascade, error) {
-	sums, last := withLinearOutputs(eq)
+	p, last := WithoutLastActivation(eq.Problem)
+	sums := network.Equations{Problem: p, Rows: eq.Rows, Constraints: eq.Constraints}
 	size := Estimate(sums, pins)
 	if size.Degree > 1 || last.Degree() < 1 || size.Variables > maxCascadeOrder || len(eq.Rows) > size.Variables ||
 		size.Bits*float64(size.Variables) > maxCascadeBits || hasParts(eq) {
@@ -41,16 +42,16 @@ func Separate(ctx context.Context, eq network.Equations, pins network.Pins, opt 
 	}
 	c, ring := &Cascade{}, &poly.Ring{Vars: []string{"t"}}
 	var rows []poly.Poly
-	for i, p := range affine.Polys {
+	for i, row := range affine.Polys {
 		factor := ring.Var(0)
 		if i < len(eq.Rows) { // Here t is the sum minus the target.
 			_, targets := eq.Problem.Train.Exact(eq.Rows[i].Sample)
 			target := ring.Const(targets[eq.Rows[i].Output])
 			factor = ring.Sub(compose(ring, last.Coefficients(), ring.Add(factor, target)), target)
-		} else if len(p) == 0 {
+		} else if len(row) == 0 {
 			continue
 		}
-		rows, c.Factors = append(rows, p), append(c.Factors, poly.System{Ring: ring, Polys: []poly.Poly{factor}})
+		rows, c.Factors = append(rows, row), append(c.Factors, poly.System{Ring: ring, Polys: []poly.Poly{factor}})
 	}
 	if len(rows) != size.Variables || !c.invert(rows) {
 		return nil, nil
@@ -58,16 +59,14 @@ func Separate(ctx context.Context, eq network.Equations, pins network.Pins, opt 
 	return c, nil
 }
 
-// withLinearOutputs returns eq for the network without its last activation, and
-// that activation.
-func withLinearOutputs(eq network.Equations) (network.Equations, network.Activation) {
-	p := *eq.Problem
-	layers := slices.Clone(p.Net.Layers)
+// WithoutLastActivation returns a copy of p whose outputs are the last layer's
+// sums, and the activation that it leaves out.
+func WithoutLastActivation(p *network.Problem) (*network.Problem, network.Activation) {
+	sums, layers := *p, slices.Clone(p.Net.Layers)
 	last := layers[len(layers)-1].Activation
 	layers[len(layers)-1].Activation = network.Activation{}
-	p.Net, _ = network.New(p.Net.Inputs, layers...) // The shape was accepted before.
-	eq.Problem = &p
-	return eq, last
+	sums.Net, _ = network.New(p.Net.Inputs, layers...) // The shape was accepted before.
+	return &sums, last
 }
 
 func hasParts(eq network.Equations) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -60,9 +61,10 @@ func (r *Reduction) independentSamples(ctx context.Context, samples []int, opt r
 		if !involved[s] || exact.work > maxSpanWork || r.Contradiction != "" || ctx.Err() != nil {
 			return false
 		}
-		dependent, consistent := exact.add(r.Problem.Train.Exact(s))
-		if !consistent {
-			r.Contradiction = relation{sample: s, support: slices.DeleteFunc(slices.Sorted(maps.Keys(support)), func(t int) bool { return t >= s })}.describe()
+		dependent, miss := exact.add(r.Problem.Train.Exact(s))
+		if slices.ContainsFunc(miss, func(x poly.Number) bool { return !x.IsZero() }) {
+			earlier := slices.DeleteFunc(slices.Collect(maps.Keys(support)), func(t int) bool { return t >= s })
+			r.Contradiction = relation{sample: s, support: earlier}.describe()
 		}
 		return dependent
 	})
@@ -94,7 +96,7 @@ func (r *Reduction) relations(f features, count float64, samples []int, opt run.
 	}
 	samples = samples[:taken]
 	rng := opt.Rand("dependent samples", nil)
-	field := newResidues(rng)
+	field := newResidues(opt, "dependent samples prime")
 	in, targets := make([][]modp.Signed, taken), make([][]uint32, taken)
 	for k, s := range samples {
 		exactIn, exactOut := r.Problem.Train.Exact(s)

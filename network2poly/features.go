@@ -101,9 +101,9 @@ type spanVector struct {
 	targets []poly.Number // what is left of them
 }
 
-// add reports whether a sample's features lie in the span and, if so, whether
-// its targets obey the same relation. An independent sample joins the basis.
-func (s *span) add(in, out []poly.Number) (dependent, consistent bool) {
+// add reports whether a sample's features lie in the span and, if so, by how
+// much its targets miss the same relation. An independent sample joins the basis.
+func (s *span) add(in, out []poly.Number) (dependent bool, miss []poly.Number) {
 	v := spanVector{in: in, square: s.inner(in, in)}
 	for _, target := range out {
 		v.targets = append(v.targets, target.Sub(s.offset))
@@ -124,7 +124,7 @@ func (s *span) add(in, out []poly.Number) (dependent, consistent bool) {
 	}
 	if !v.square.IsZero() {
 		s.basis = append(s.basis, v)
-		return false, true
+		return false, nil
 	}
-	return true, !slices.ContainsFunc(v.targets, func(x poly.Number) bool { return !x.IsZero() })
+	return true, v.targets
 }

@@ -26,8 +26,8 @@ const (
 // The polynomials are the equations' leading forms on a random subspace. That
 // of an output is a power of the leading form of its sum, which stands in for it.
 func AtInfinity(ctx context.Context, eq network.Equations, opt run.Options) (poly.System, bool) {
-	eq, last := withLinearOutputs(eq)
-	p, net, m := eq.Problem, eq.Problem.Net, eq.Len()
+	p, last := WithoutLastActivation(eq.Problem)
+	net, m := p.Net, eq.Len()
 	if last.Degree() == 0 || m == 0 || m > min(maxInfinityEquations, net.NumWeights()) || hasParts(eq) {
 		return poly.System{}, false
 	}
@@ -40,7 +40,7 @@ func AtInfinity(ctx context.Context, eq network.Equations, opt run.Options) (pol
 		return poly.System{}, false
 	}
 	rng := opt.Rand("subspace", nil)
-	forms := leadingForms{ring: &poly.Ring{}, field: newResidues(rng)}
+	forms := leadingForms{ring: &poly.Ring{}, field: newResidues(opt, "subspace prime")}
 	forms.ring.Char = forms.field.P
 	for i := range m {
 		forms.ring.Vars = append(forms.ring.Vars, "t"+strconv.Itoa(i+1))

@@ -1,11 +1,10 @@
 package network2poly
 
 import (
-	"math/big"
-	"math/rand/v2"
-
+	"github.com/rootbox-dev/rootbox/internal/lift"
 	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
 )
 
 // Residues map Gaussian rationals to a prime field that has a square root of −1.
@@ -16,14 +15,10 @@ type residues struct {
 	undefined bool
 }
 
-func newResidues(rng *rand.Rand) *residues {
-	for {
-		if p := rng.Uint32N(1<<30)&^3 | 1<<30 | 1; big.NewInt(int64(p)).ProbablyPrime(0) {
-			field := modp.New(p)
-			i, _ := field.SqrtMinusOne()
-			return &residues{Field: field, i: i}
-		}
-	}
+func newResidues(opt run.Options, purpose string) *residues {
+	field := modp.New(lift.NewPrimes(opt, purpose, nil, lift.Kind{Bits: 31, OneModFour: true}).At(0))
+	i, _ := field.SqrtMinusOne()
+	return &residues{Field: field, i: i}
 }
 
 func (r *residues) of(x poly.Number) uint32 {
