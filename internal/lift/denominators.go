@@ -1,0 +1,145 @@
+package lift
+
+import (
+	"context"
+	"math"
+	"math/big"
+)
+
+// A hunt is the search for one group's denominator, kept from round to round.
+// With b bits above and below, there are four ways to it:
+//
+//   - the next group's denominator is nearly right: b bits of primes;
+//   - denominators grow gradually along the group: little over b;
+//   - lattice reduction on k probes: b + b/k;
+//   - Euclid's algorithm on one probe: 2b, but the best if one side is short.
+type hunt struct {
+	tried   int      // the primes with which Euclid's algorithm last ran
+	steps   [2]int   // how many of walkSteps values are known, from each end
+	walked  *big.Int // their denominator
+	lattice *lattice
+}
+
+const walkSteps = 48
+
+// guessDenominators lowers c.pending as far as the first usable primes allow.
+func (c *class) guessDenominators(ctx context.Context, usable int, all func() *crt) error {
+	known := len(c.probes)
+	c.probes = append(c.probes, make([][]uint32, usable-known)...)
+	err := c.opt.For(ctx, usable-known, func(_, i int) error {
+		probes := make([]uint32, len(c.sizes))
+		for group := range probes {
+			probes[group] = c.probe(group, known+i, 0)
+		}
+		c.probes[known+i] = probes
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	finder := finder{class: c, usable: usable, all: all}
+	for c.pending > 0 && finder.find(ctx, c.pending-1) {
+		c.pending, c.hunt = c.pending-1, hunt{}
+	}
+	return ctx.Err()
+}
+
+// A finder looks for denominators with one set of primes.
+type finder struct {
+	*class
+	usable   int
+	all      func() *crt
+	combiner *combiner // made when first needed
+	residues []uint32
+}
+
+// find sets a group's guess, if it can.
+func (f *finder) find(ctx context.Context, group int) bool {
+	solves := func(hint *big.Int) bool {
+		if hint == nil || hint.Sign() == 0 {
+			return false
+		}
+		num, den := f.fraction(ctx, hint, func(j int) uint32 { return f.probes[j][group] })
+		f.guesses[group] = guess{num, den}
+		return den != nil
+	}
+	// Euclid's algorithm starts afresh each time, in quadratic time, so it runs
+	// more seldom as the primes mount up. The lattice only takes in the new ones.
+	if h := &f.hunt; f.usable > h.tried+h.tried*min(h.tried, 2000)/8000 {
+		h.tried = f.usable
+		if group+1 < len(f.sizes) && solves(f.guesses[group+1].den) || solves(big.NewInt(1)) || solves(f.walk(ctx, group)) {
+			return true
+		}
+	}
+	return solves(f.search(ctx, group))
+}
+
+// fraction returns the fraction with these residues, or nil. Given most of its
+// denominator as a hint, Euclid's algorithm soon finds the rest.
+func (f *finder) fraction(ctx context.Context, hint *big.Int, residue func(j int) uint32) (num, den *big.Int) {
+	if f.combiner == nil {
+		f.combiner, f.residues = f.all().newCombiner(), make([]uint32, f.usable)
+	}
+	for j := range f.residues {
+		f.residues[j] = residue(j)
+	}
+	f.combiner.reset()
+	f.combiner.multiplyBy(hint)
+	if num, den = fraction(ctx, f.combiner.combine(new(big.Int), f.residues), f.combiner.modulus()); den != nil {
+		den.Mul(den, hint)
+	}
+	return num, den
+}
+
+// walk returns the denominator of values all along a group, or nil. It finds
+// each from those nearer an end.
+func (f *finder) walk(ctx context.Context, group int) *big.Int {
+	h, size := &f.hunt, f.sizes[group]
+	if h.walked == nil {
+		h.walked = big.NewInt(1)
+	}
+	steps := min(walkSteps, size)
+	for end := range h.steps {
+		for ; h.steps[0]+h.steps[1] < steps; h.steps[end]++ {
+			k := h.steps[end] * (size - 1) / max(1, steps-1)
+			if end == 1 {
+				k = size - 1 - k
+			}
+			_, den := f.fraction(ctx, h.walked, func(j int) uint32 { return f.images[j][group][k] })
+			if den == nil {
+				break
+			}
+			h.walked = den
+		}
+	}
+	if h.steps[0]+h.steps[1] < steps {
+		return nil
+	}
+	return h.walked
+}
+
+// search returns the denominator that lattice reduction finds, or nil. The
+// lattice is smaller where there are few values, as primes are then cheap.
+func (f *finder) search(ctx context.Context, group int) *big.Int {
+	k := min(maxProbes, f.sizes[group], 1+int(math.Cbrt(float64(f.values)/4)))
+	if k < 2 {
+		return nil
+	}
+	if f.hunt.lattice == nil {
+		f.hunt.lattice = newLattice(k)
+	}
+	residues := make([]uint32, k)
+	for l := f.hunt.lattice; ctx.Err() == nil; l.add(f.fields[l.primes], residues) {
+		den, lead := l.shortest()
+		if lead >= certainLead || l.primes == f.usable && lead >= likelyLead {
+			return den
+		}
+		if l.primes == f.usable {
+			break
+		}
+		for which := range residues { // Probe 0 is left out, since it judges the result.
+			residues[which] = f.probe(group, l.primes, 1+which)
+		}
+	}
+	return nil
+}
