@@ -53,7 +53,7 @@ func (a *app) predict(modelPath, dataPath string, steps int) error {
 		return err
 	}
 	for _, note := range p.Notes {
-		a.note("%s: %s", dataPath, note)
+		a.note("%s: %s", inputName(dataPath), note)
 	}
 	switch {
 	case a.json:

@@ -1,0 +1,63 @@
+//go:build unix
+
+package main
+
+import (
+	"image/png"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+)
+
+// tutorialBlocks returns the tutorial's code in one language, end to end.
+func tutorialBlocks(t *testing.T, language string) (code string) {
+	t.Helper()
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "tutorial.md"))
+	require.NoError(t, err)
+	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllSubmatch(page, -1) {
+		code += string(block[1])
+	}
+	require.NotEmpty(t, code)
+	return code
+}
+
+func TestTutorial(t *testing.T) {
+	dir := t.TempDir()
+	read := func(name string) string {
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		require.NoError(t, err)
+		return string(content)
+	}
+	self := process(t)
+	shell := exec.CommandContext(t.Context(), "sh", "-ec", "rootbox() { \"$0\" \"$@\"; }\n"+tutorialBlocks(t, "sh"), self.Path)
+	shell.Dir, shell.Env = dir, self.Env
+	output, err := shell.CombinedOutput()
+	require.NoError(t, err, string(output))
+
+	_, err = png.Decode(strings.NewReader(read("curve.png")))
+	require.NoError(t, err)
+	truth, miss := series(t, read("test.csv"), 2, 3), series(t, read("predicted.csv"), 0, 1)
+	dense.Axpy(miss, -1, truth)
+	require.Less(t, dense.Norm2(miss), 1e-4*dense.Norm2(truth), "the test NMSE is above −40 dB")
+	future := series(t, invoke(t, "", "example", "oscillator", "--seed", "3", "--rows", "150").stdout, 1)[100:]
+	miss = series(t, read("future.csv"), 0)
+	dense.Axpy(miss, -1, future)
+	require.Less(t, dense.Norm2(miss), 1e-3*dense.Norm2(future))
+
+	t.Run("Python", func(t *testing.T) {
+		if os.Getenv("PYTHON") == "" {
+			t.Skip("set PYTHON to an interpreter with NumPy and PyTorch")
+		}
+		python := exec.CommandContext(t.Context(), os.Getenv("PYTHON"), "-c", tutorialBlocks(t, "python"))
+		python.Dir = dir
+		output, err := python.CombinedOutput()
+		require.NoError(t, err, string(output))
+	})
+}
