@@ -46,12 +46,17 @@ func readFile[T any](a *app, path string, parse func(io.Reader) (T, error)) (val
 	}
 	defer func() { _ = file.Close() }()
 	if value, err = parse(file); err != nil {
-		if path == "-" {
-			path = "standard input"
-		}
-		return value, fmt.Errorf("%s: %w", path, err)
+		return value, fmt.Errorf("%s: %w", inputName(path), err)
 	}
 	return value, nil
+}
+
+// inputName returns a path as a message names it.
+func inputName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
 }
 
 func (a *app) readSystem(path string) (poly.System, error) { return readFile(a, path, poly.ReadSystem) }

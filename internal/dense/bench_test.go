@@ -23,6 +23,7 @@ func benchmark[T Scalar](b *testing.B) {
 	for _, n := range []int{8, 200, 1000} {
 		a, gram := random[T](rand.New(rand.NewPCG(1, 2)), n, n), Wrap(n, n, make([]T, n*n))
 		require.NoError(b, AddGram(background, allCores, gram, a, Plain))
+		require.NoError(b, lu.Factor(background, allCores, a))
 		for _, job := range []struct {
 			name  string
 			cubes float64 // multiply-adds over n³
@@ -33,6 +34,7 @@ func benchmark[T Scalar](b *testing.B) {
 			{"GramOfRows", 1. / 2, func() error { c.Reset(n, n); return AddGram(background, allCores, &c, a, Adjoint) }},
 			{"Cholesky", 1. / 6, func() error { return chol.Factor(background, allCores, gram, 1) }},
 			{"LU", 1. / 3, func() error { return lu.Factor(background, allCores, a) }},
+			{"Inverse", 2. / 3, func() error { return lu.Inverse(background, allCores, &c) }},
 			{"QR", 2. / 3, func() error { return qr.Factor(background, allCores, a, Plain, 0) }},
 		} {
 			for level := range simd.EachLevel {

@@ -182,6 +182,36 @@ func testMinNorm[T Scalar](t *testing.T, rng *rand.Rand) {
 	}
 }
 
+func TestLargeQR(t *testing.T) { everywhere(t, testLargeQR[float64], testLargeQR[complex128]) }
+
+// testLargeQR checks M·P = Q·R and the rule for pivots, on graded matrices of
+// known rank that are large enough for panels.
+func testLargeQR[T Scalar](t *testing.T, rng *rand.Rand) {
+	var q QR[T]
+	for _, c := range [][3]int{{130, 130, 130}, {50, 300, 50}, {300, 90, 41}, {10, 1000, 10}} {
+		left := random[T](rng, c[0], c[2])
+		for i := range left.Rows {
+			for j := range left.Cols {
+				left.Row(i)[j] *= join[T](math.Pow(0.1, float64(j/30)), 0)
+			}
+		}
+		a := times(left, Plain, random[T](rng, c[2], c[1]), Plain)
+		require.NoError(t, q.Factor(background, allCores, a, Plain, 1e-12))
+		require.Equal(t, c[2], q.Rank())
+		var r Mat[T]
+		for place, j := range q.Pivots() {
+			r.Copy(a.View(0, j, a.Rows, 1), Plain)
+			q.MulQ(Adjoint, r.Data)
+			require.Less(t, Norm2(r.Data[min(place+1, q.Rank()):]), 1e-20)
+			for k := range min(place+1, q.Rank()) {
+				if abs1(r.Data[k]-conj(q.t.At(place, k))) > 1e-11 || math.Sqrt(Norm2(r.Data[k:])) > 2.001*q.Diagonal(k) {
+					t.Fatalf("%v: entry (%d, %d) of R is wrong, or outgrows its pivot", c, k, place)
+				}
+			}
+		}
+	}
+}
+
 func TestPivotsChooseIndependentColumns(t *testing.T) {
 	var q QR[float64]
 	require.NoError(t, q.Factor(background, allCores, Wrap(2, 3, []float64{3, 0, 4, 0, 1, 0}), Plain, 0))

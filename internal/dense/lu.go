@@ -3,6 +3,7 @@ package dense
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -45,11 +46,30 @@ func (f *LU[T]) SolveMatrix(ctx context.Context, opt run.Options, b *Mat[T]) err
 
 // Inverse resizes dst and sets it to a⁻¹.
 func (f *LU[T]) Inverse(ctx context.Context, opt run.Options, dst *Mat[T]) error {
-	dst.Reset(f.lu.Rows, f.lu.Rows)
-	for i := range dst.Rows {
+	const band = 4 * leaf
+	n := f.lu.Rows
+	dst.Reset(n, n)
+	for i := range n {
 		dst.Set(i, i, 1)
 	}
-	return f.SolveMatrix(ctx, opt, dst)
+	// Each band of the columns of U⁻¹L⁻¹ is solved for on its own, and L⁻¹ is 0 above it.
+	solve := func(_, k int) error {
+		at, alone := k*band, run.Options{Threads: 1}
+		columns := dst.View(0, at, n, min(band, n-at))
+		lower := triangle[T]{Mat: *f.lu.View(at, at, n-at, n-at), lower: true, unit: true}
+		if err := lower.solve(ctx, alone, columns.View(at, 0, n-at, columns.Cols)); err != nil {
+			return err
+		}
+		return triangle[T]{Mat: f.lu}.solve(ctx, alone, columns)
+	}
+	err := opt.For(ctx, ceilDiv(n, band), solve)
+	for i := range n {
+		row := dst.Row(i)
+		for j, k := range slices.Backward(f.swaps) {
+			row[j], row[k] = row[k], row[j]
+		}
+	}
+	return err
 }
 
 // Det returns the determinant, which may overflow or underflow.

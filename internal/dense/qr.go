@@ -10,6 +10,9 @@ import (
 // QR is a Householder factorisation with column pivoting, M·P = Q·R, that stops
 // at M's numerical rank. The zero value is ready for Factor, which reuses its
 // storage.
+//
+// Each pivot is the longest remaining column, or in a large matrix one at least
+// half as long, which lets most of the work go through matrix products.
 type QR[T Scalar] struct {
 	// Row j of t is the conjugate of column j of unit·M·P. Up to the diagonal it
 	// ends as a row of Rᴴ; past it, it holds reflector j without its leading 1.
@@ -18,6 +21,7 @@ type QR[T Scalar] struct {
 	tau   []float64
 	perm  []int
 	norms []columnNorm
+	panel panel[T]
 }
 
 // A columnNorm is the squared length of what is left of a column: now, by
@@ -90,24 +94,42 @@ func (q *QR[T]) factor(ctx context.Context, opt run.Options, tol float64) error 
 		norm := Norm2(t.Row(j))
 		q.perm[j], q.norms[j], floor = j, columnNorm{norm, norm}, max(floor, tol*tol*norm)
 	}
-	for k := range min(t.Rows, t.Cols) {
-		q.pivot(k)
-		norm := Norm2(t.Row(k)[k:])
-		if norm <= floor {
-			break
+	for q.Rank() < min(t.Rows, t.Cols) {
+		first, end := q.Rank(), t.Rows
+		if (t.Rows-first)*(t.Cols-first) >= minPanelEntries && t.Rows-first > windowColumns {
+			end = first + windowColumns
 		}
-		q.makeReflector(k, math.Sqrt(norm))
-		if err := q.sweep(ctx, opt, k); err != nil {
+		if err := q.factorWindow(ctx, end, floor); err != nil || q.Rank() == first {
+			return err
+		}
+		if err := q.catchUp(ctx, opt, first, end); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// pivot moves the longest remaining column to place k.
-func (q *QR[T]) pivot(k int) {
+// step takes the longest column before end as the next pivot, and reports true,
+// if its squared length is above floor and at least least.
+func (q *QR[T]) step(end int, floor, least float64) bool {
+	k := q.Rank()
+	q.pivot(k, end)
+	norm := Norm2(q.t.Row(k)[k:])
+	if norm <= floor || norm < least {
+		return false
+	}
+	q.makeReflector(k, math.Sqrt(norm))
+	for j := k + 1; j < end; j++ {
+		q.reflect(k, q.t.Row(j), Plain)
+		q.shorten(j, k, k+1)
+	}
+	return true
+}
+
+// pivot moves the longest of the columns [k, end) to place k.
+func (q *QR[T]) pivot(k, end int) {
 	best := k
-	for j := k + 1; j < len(q.norms); j++ {
+	for j := k + 1; j < end; j++ {
 		if q.norms[j].now > q.norms[best].now {
 			best = j
 		}
@@ -115,6 +137,18 @@ func (q *QR[T]) pivot(k int) {
 	q.t.swapRows(k, best)
 	q.perm[k], q.perm[best] = q.perm[best], q.perm[k]
 	q.norms[k], q.norms[best] = q.norms[best], q.norms[k]
+}
+
+// shorten takes column j's entries [from, to) out of its length.
+func (q *QR[T]) shorten(j, from, to int) {
+	row, norm := q.t.Row(j), &q.norms[j]
+	for _, x := range row[from:to] {
+		norm.now -= abs2(x)
+	}
+	if norm.now < 1e-8*norm.summed {
+		norm.now = Norm2(row[to:])
+		norm.summed = norm.now
+	}
 }
 
 // makeReflector finds the Hermitian I − τvvᴴ that clears row k past the diagonal.
@@ -125,35 +159,7 @@ func (q *QR[T]) makeReflector(k int, length float64) {
 	if head > 0x1p-1000 {
 		phase = join[T](re/head, im/head)
 	}
-	shrink := conj(phase) * join[T](1/(head+length), 0)
-	for i := range x {
-		x[i] *= shrink
-	}
+	scaleBy(x, conj(phase)*join[T](1/(head+length), 0))
 	x[0] = phase * join[T](-length, 0)
 	q.tau = append(q.tau, 1+head/length)
-}
-
-// sweep applies reflector k to the later columns.
-func (q *QR[T]) sweep(ctx context.Context, opt run.Options, k int) error {
-	const band, minShared = 32, 1 << 17
-	left := q.t.Rows - k - 1
-	if left*(q.t.Cols-k)*width[T]() < minShared {
-		q.sweepBand(k, k+1, q.t.Rows)
-		return nil
-	}
-	return opt.For(ctx, ceilDiv(left, band), func(_, i int) error {
-		q.sweepBand(k, k+1+i*band, min(k+1+(i+1)*band, q.t.Rows))
-		return nil
-	})
-}
-
-func (q *QR[T]) sweepBand(k, from, to int) {
-	for j := from; j < to; j++ {
-		row, norm := q.t.Row(j), &q.norms[j]
-		q.reflect(k, row, Plain)
-		if norm.now -= abs2(row[k]); norm.now < 1e-8*norm.summed {
-			norm.now = Norm2(row[k+1:])
-			norm.summed = norm.now
-		}
-	}
 }

@@ -70,6 +70,17 @@ func Scale[T Scalar](x []T, s float64) {
 	}
 }
 
+// scaleBy is Scale for a factor that may be complex.
+func scaleBy[T Scalar](x []T, a T) {
+	if re, im := parts(a); im == 0 {
+		Scale(x, re)
+		return
+	}
+	for i := range x {
+		x[i] *= a
+	}
+}
+
 // scalars is the inverse of floats.
 func scalars[T Scalar](f []float64) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(f))), len(f)/width[T]())

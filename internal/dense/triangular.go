@@ -51,7 +51,10 @@ func (t triangle[T]) solve(ctx context.Context, opt run.Options, b *Mat[T]) erro
 	n := t.Rows
 	mustMatch(b.Rows == n)
 	if n <= leaf {
-		t.substitute(b)
+		const band = 64 // columns whose rows stay in the first cache
+		for j := 0; j < b.Cols; j += band {
+			t.substitute(b.View(0, j, n, min(band, b.Cols-j)))
+		}
 		return nil
 	}
 	// The block of order m at i is solved first, then that of order n−m at j.
@@ -82,10 +85,7 @@ func (t *triangle[T]) substitute(b *Mat[T]) {
 			axpy(row, -t.entry(t.op, i, k), b.Row(k), Plain)
 		}
 		if !t.unit {
-			inverse := 1 / t.entry(t.op, i, i)
-			for j := range row {
-				row[j] *= inverse
-			}
+			scaleBy(row, 1/t.entry(t.op, i, i))
 		}
 	}
 }
