@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -37,6 +38,19 @@ func TestSchemaHasTheReadersKeysAndLimits(t *testing.T) {
 		_, err := ParseActivation(example.(string))
 		assert.NoError(t, err)
 	}
+}
+
+func TestDocumentedSpecsAndModelAreValid(t *testing.T) {
+	page, err := os.ReadFile("../docs/spec.md")
+	require.NoError(t, err)
+	blocks := regexp.MustCompile("(?s)```json\n(.*?)```").FindAllSubmatch(page, -1)
+	require.Len(t, blocks, 3)
+	for _, block := range blocks[:2] {
+		var spec any
+		require.NoError(t, json.Unmarshal(block[1], &spec))
+		assert.NoError(t, compileSchema(t, "").Validate(spec))
+	}
+	assert.Equal(t, []complex128{0.5 + 0.1i, -0.25, 0}, modelFrom(t, string(blocks[2][1])).Weights)
 }
 
 // mutations returns the copies of a JSON value that differ in one place: a key
