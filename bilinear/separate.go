@@ -267,7 +267,7 @@ func (h *search) adjoins(form poly.Poly) bool {
 	}
 	degree, length := float64(len(c.standard)), float64(entries)/float64(len(c.forms))
 	// In general position the basis is dense, and as long as the staircase is wide.
-	adjoined := 3 * float64(widest) * degree * degree
+	adjoined := 1.7 * float64(widest) * degree * degree
 	rows, border := multiples(c.standard, form, 0)
 	direct := float64(len(border)) * float64(len(border)) * length
 	for _, row := range rows {

@@ -38,6 +38,8 @@ func NewLayout(columns int, supports [][]uint32) *Layout {
 			long = append(long, row)
 		}
 	}
+	// Loops of equal lengths in a row are predicted well.
+	slices.SortStableFunc(l.short, func(i, j int) int { return len(supports[i]) - len(supports[j]) })
 	// In a graded algebra a row's last column tells its grade, and its first its degree.
 	slices.SortStableFunc(long, func(i, j int) int {
 		a, b := supports[i], supports[j]
