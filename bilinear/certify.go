@@ -14,7 +14,7 @@ import (
 // The bounds of what is cheap to prove, in products of words.
 const (
 	// cheapWork is always worth spending.
-	cheapWork = 2e7
+	cheapWork = 3e7
 	// verifyShare is the part of the lifting's multiplications that is worth
 	// spending on substitution. A product of words takes as long as ten of those.
 	verifyShare = 0.1
@@ -42,10 +42,10 @@ func (s *solver) certify(ctx context.Context, r *RUR) error {
 	switch {
 	case err == nil:
 		r.Certainty = run.Proved
-	case errors.Is(err, run.ErrLimit) && s.opt.Prove:
-		return run.Undecidedf("the solutions could not be proved: %v", err)
-	case !errors.Is(err, run.ErrLimit):
+	case !errors.Is(err, run.ErrLimit) && !errors.Is(err, run.ErrUndecided):
 		return err
+	case s.opt.Prove:
+		return run.Undecidedf("the solutions could not be proved: %v", err)
 	}
 	return nil
 }
@@ -82,7 +82,7 @@ func (s *solver) proveMultiplicities(ctx context.Context, r *RUR) error {
 	if err != nil {
 		return err
 	}
-	characteristic, err := byForm.characteristic(ctx, ring)
+	characteristic, err := byForm.characteristic(ctx, ring, opt.Options)
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func (s *solver) proveMultiplicities(ctx context.Context, r *RUR) error {
 
 // characteristic returns the characteristic polynomial modulo a prime that does
 // not divide the denominator.
-func (m *operator) characteristic(ctx context.Context, ring krylov.Ring) (krylov.Poly, error) {
+func (m *operator) characteristic(ctx context.Context, ring krylov.Ring, opt run.Options) (krylov.Poly, error) {
 	matrix := krylov.NewLayout(len(m.supports), m.supports).NewMatrix()
 	scale := ring.Inv(ring.From(ring.Plain.ReduceBig(m.den)))
 	matrix.Fill(ring.Field, func(row int, dst []mont.Residue) {
@@ -111,7 +111,7 @@ func (m *operator) characteristic(ctx context.Context, ring krylov.Ring) (krylov
 			dst[col] = ring.Mul(scale, ring.From(ring.Plain.ReduceBig(m.entries[row][k])))
 		}
 	})
-	return matrix.Characteristic(ctx)
+	return matrix.Characteristic(ctx, opt)
 }
 
 // quotient returns a/b, or nil if that is not an integer polynomial or ctx ends.

@@ -159,8 +159,9 @@ func union(a, b []uint32) []uint32 {
 
 // work returns about how many multiplications one prime takes.
 func (c *chart) work() float64 {
-	degree := float64(len(c.standard))
-	return c.program.Work() + degree*(1.3*c.layout.Work()+degree*float64(16+4*(len(c.rows)-len(c.standard))))
+	const scalarWork = 20_000 // for each solution: inversions, calls and lifting
+	degree, probes := float64(len(c.standard)), float64(len(c.rows)-len(c.standard))
+	return c.program.Work() + degree*(scalarWork+1.3*c.layout.Work()+degree*(16+4*probes))
 }
 
 // bytes returns the memory that a batch takes.

@@ -82,7 +82,7 @@ func (c *chart) images(ctx context.Context, primes []uint32, goal target, opt ru
 		if goal.multiplicities != nil {
 			factors = regroup(v.ring, factors, goal.multiplicities)
 		} else if rep.Degree < len(c.standard) {
-			if factors, err = v.multiplicities(ctx); err != nil {
+			if factors, err = v.multiplicities(ctx, opt); err != nil {
 				return err
 			}
 		}
@@ -101,8 +101,8 @@ func (c *chart) images(ctx context.Context, primes []uint32, goal target, opt ru
 }
 
 // multiplicities returns the factors of the characteristic polynomial.
-func (v view) multiplicities(ctx context.Context) ([]krylov.Factor, error) {
-	characteristic, err := v.Characteristic(ctx)
+func (v view) multiplicities(ctx context.Context, opt run.Options) ([]krylov.Factor, error) {
+	characteristic, err := v.Characteristic(ctx, opt)
 	if err != nil {
 		return nil, err
 	}

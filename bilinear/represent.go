@@ -14,7 +14,7 @@ import (
 
 // MaxDegree is the most solutions, counted with multiplicity, that a system may
 // have. Coefficients that are not real halve it.
-const MaxDegree = 50_000
+const MaxDegree = 20_000
 
 // maxAttempts is how often a step is tried that only bad luck makes fail.
 const maxAttempts = 12
@@ -50,8 +50,16 @@ func Represent(ctx context.Context, sys poly.System, opt Options) (*RUR, error) 
 	if sys.Ring.Char != 0 {
 		return nil, run.Inputf("solving needs characteristic 0, and the system's is %d", sys.Ring.Char)
 	}
-	s := &solver{opt: opt, sys: rational(sys), digest: sys.Digest()}
-	s.primes = lift.NewPrimes(opt.Options, "charts", s.digest, lift.Kind{Bits: replay.Bits})
+	return newSolver(sys, sys.Digest(), opt).solve(ctx, sys)
+}
+
+func newSolver(sys poly.System, digest []byte, opt Options) *solver {
+	primes := lift.NewPrimes(opt.Options, "charts", digest, lift.Kind{Bits: replay.Bits})
+	return &solver{opt: opt, sys: rational(sys), digest: digest, primes: primes}
+}
+
+// solve represents sys, which s was made for.
+func (s *solver) solve(ctx context.Context, sys poly.System) (*RUR, error) {
 	first, err := s.measure(ctx)
 	if err != nil {
 		return nil, err

@@ -147,7 +147,7 @@ func (h *search) mapMultiplicities(ctx context.Context, c *chart, best sample) e
 	var taken atomic.Bool
 	err := c.each(ctx, primes, h.opt, func(_ int, open func() view) (err error) {
 		if !taken.Swap(true) {
-			factors, err = open().multiplicities(ctx)
+			factors, err = open().multiplicities(ctx, h.opt)
 		}
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/mont"
+	"github.com/rootbox-dev/rootbox/run"
 )
 
 // A Representation gives elements of an algebra as functions of an element T.
@@ -81,7 +82,7 @@ func (m *Matrix) iterate(ctx context.Context, rng *rand.Rand) (minimal Poly, pro
 
 // Characteristic returns the characteristic polynomial of the square part. It
 // makes no random choice, and takes time cubic in the size.
-func (m *Matrix) Characteristic(ctx context.Context) (Poly, error) {
+func (m *Matrix) Characteristic(ctx context.Context, opt run.Options) (Poly, error) {
 	// A row is a vector that is zero at earlier rows' pivots. Modulo the chains
 	// that are finished, it is tag(matrix) times the start of its own.
 	type row struct {
@@ -91,6 +92,9 @@ func (m *Matrix) Characteristic(ctx context.Context) (Poly, error) {
 		tag     Poly
 	}
 	n, r := m.columns, m.ring
+	if err := opt.Afford("a characteristic polynomial", 6*float64(n)*float64(n)); err != nil {
+		return nil, err
+	}
 	var rows []row
 	product, isPivot := Poly{r.One()}, make([]bool, n)
 	for len(rows) < n {

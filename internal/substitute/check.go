@@ -14,6 +14,8 @@ const (
 	maxWork = 1e15
 	// maxPoints keeps a transform within a fraction of a second.
 	maxPoints = 1 << 23
+	// maxPrimes keeps the primes above 2^primeBits.
+	maxPrimes = 1 << 20
 	// round is how many primes' quotients are held at once.
 	round = 64
 	// stride is how many coefficients one task adds up.
@@ -50,7 +52,7 @@ type tally struct {
 // Check returns nil if the claim is true, and a NonzeroError if it is false.
 func (c *Claim) Check(ctx context.Context, opt run.Options) error {
 	points, primes := c.extent()
-	if points > maxPoints || c.Work() > maxWork {
+	if points > maxPoints || primes > maxPrimes || c.Work() > maxWork {
 		return run.Limitf("exact substitution needs %.3g points at each of %.3g primes, which is too many", points, primes)
 	}
 	bytes := float64(opt.Workers()) * points * float64(len(c.Numerators)+len(c.equations)+5)
