@@ -29,11 +29,8 @@ func (s *solver) certify(ctx context.Context, r *RUR) error {
 		return nil
 	}
 	claim, radical := r.claim(), r.Distinct == r.Degree
-	degree, words := float64(s.shape.Degree), float64(height(r.Squarefree)/64+1)
-	if !s.opt.Prove {
-		if claim.Work() > cheapWork+verifyShare*s.work || !radical && degree*degree*degree*(words*words+50) > cheapWork {
-			return nil
-		}
+	if !s.opt.Prove && (claim.Work() > cheapWork+verifyShare*s.work || !radical && s.exactWork(r) > cheapWork) {
+		return nil
 	}
 	err := r.verify(ctx, claim, s.opt.Options)
 	if err == nil && !radical {
@@ -48,6 +45,18 @@ func (s *solver) certify(ctx context.Context, r *RUR) error {
 		return run.Undecidedf("the solutions could not be proved: %v", err)
 	}
 	return nil
+}
+
+// exactWork returns about how many products of words the exact algebra takes.
+func (s *solver) exactWork(r *RUR) float64 {
+	degree, bits := float64(s.shape.Degree), height(r.Squarefree)
+	for _, p := range s.sys.Polys {
+		for _, t := range p {
+			bits = max(bits, t.Coef.BitLen()*s.shape.Degree/2)
+		}
+	}
+	words := float64(bits)/64 + 1
+	return 16 * degree * degree * degree * (words*words + 2)
 }
 
 // height returns the length of the longest coefficient.

@@ -45,7 +45,7 @@ func (r *RUR) claim() *substitute.Claim {
 	sys := withVariable(rational(r.System))
 	ring, n := sys.Ring, len(r.Form)
 	form := linear(ring, r.Form)
-	if len(form) == 1 && form[0].Coef.IsOne() {
+	if len(form) == 1 && form[0].Coef.IsOne() && len(r.Squarefree) > 2 {
 		// A variable that is T itself needs no denominator, however high its powers.
 		v := slices.Index(r.Form, 1)
 		for _, p := range sys.Polys {

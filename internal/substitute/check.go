@@ -2,6 +2,7 @@ package substitute
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -28,7 +29,7 @@ type NonzeroError int
 
 func (e NonzeroError) Error() string { return fmt.Sprintf("polynomial %d does not vanish", int(e)+1) }
 
-// A check is one call of Check. The first c.checks fields check the quotients,
+// A check is one attempt. The first c.checks fields check the quotients,
 // and those that follow define them.
 //
 // Let M be the product of an equation's defining primes pᵢ, and yᵢ a coefficient
@@ -50,7 +51,27 @@ type tally struct {
 }
 
 // Check returns nil if the claim is true, and a NonzeroError if it is false.
+// It must not be called twice at once.
 func (c *Claim) Check(ctx context.Context, opt run.Options) error {
+	for excess := float64(firstExcess); ; excess *= 8 {
+		c.allow(excess)
+		var large tooLarge
+		if err := c.attempt(ctx, opt); !errors.As(err, &large) {
+			return err
+		}
+		println("ESCALATE", int(excess), int(c.equations[large].excess))
+		if excess >= c.equations[large].excess {
+			return NonzeroError(large)
+		}
+	}
+}
+
+// tooLarge says that this equation has no quotient as small as was allowed.
+type tooLarge int
+
+func (tooLarge) Error() string { return "a quotient is too large" }
+
+func (c *Claim) attempt(ctx context.Context, opt run.Options) error {
 	points, primes := c.extent()
 	if points > maxPoints || primes > maxPrimes || c.Work() > maxWork {
 		return run.Limitf("exact substitution needs %.3g points at each of %.3g primes, which is too many", points, primes)
@@ -81,7 +102,7 @@ func (c *Claim) Check(ctx context.Context, opt run.Options) error {
 	for e := 0; e < len(k.tallies) && err == nil; e++ {
 		for _, r := range k.tallies[e].remainders {
 			if r != 0 {
-				return NonzeroError(e)
+				return tooLarge(e)
 			}
 		}
 	}

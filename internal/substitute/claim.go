@@ -4,8 +4,16 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/rootbox-dev/rootbox/poly"
+)
+
+const (
+	// firstExcess is the excess that is tried first. Few quotients have more.
+	firstExcess = 64
+	// manyTerms in T alone are faster to transform than to add up at each point.
+	manyTerms = 24
 )
 
 // Points are the points xᵢ = Numerators[i](T) / (Scales[i]·Denominator(T)) at
@@ -30,18 +38,21 @@ type Claim struct {
 
 // An equation, times (scale·Denominator)^degree, is the polynomial E.
 type equation struct {
-	coefs    []poly.GaussianInt
-	degree   int     // in the variables other than T
-	points   float64 // how many it is evaluated at: a power of two
-	quotient float64 // how many coefficients Q has
-	primes   float64 // how many it takes, the checks included
+	coefs    []*big.Int // of the terms that the program computes
+	inT      []*big.Int // the terms in T alone, if they are many
+	degree   int        // in the variables other than T
+	points   float64    // how many it is evaluated at: a power of two
+	quotient float64    // how many coefficients Q has
+	size     float64    // about log₂|E|/|F|
+	excess   float64    // the most by which log₂|Q| can exceed size
+	primes   float64    // how many it takes, the checks included
 }
 
 // NewClaim returns the claim for polynomials with rational coefficients, whose
 // variables are the coordinates and then T.
 func NewClaim(points Points, polys []poly.Poly) *Claim {
 	n := len(points.Numerators)
-	c := &Claim{Points: points, program: NewProgram(n+1, polys...), scale: big.NewInt(1)}
+	c := &Claim{Points: points, scale: big.NewInt(1)}
 	for _, s := range points.Scales {
 		common := new(big.Int).GCD(nil, nil, c.scale, s)
 		c.scale.Mul(c.scale, common.Quo(s, common))
@@ -54,27 +65,55 @@ func NewClaim(points Points, polys []poly.Poly) *Claim {
 	}
 	polySize, roots := c.size(c.Poly...), float64(len(c.Poly)-1)
 	c.checks = int(math.Ceil((polySize + 2) / primeBits))
-	for _, p := range polys {
+	mixed := make([]poly.Poly, len(polys))
+	for i, p := range polys {
 		var e equation
 		var inT uint32
-		e.coefs, _ = p.Integers()
-		coefs := make([]*big.Int, len(p))
-		for k, t := range p {
-			coefs[k], e.degree, inT = &e.coefs[k].Re, max(e.degree, t.Mono[:n].Degree()), max(inT, t.Mono[n])
+		for _, t := range p {
+			e.degree, inT = max(e.degree, t.Mono[:n].Degree()), max(inT, t.Mono[n])
 		}
 		degree := float64(e.degree)*float64(longest-1) + float64(inT)
 		e.points = math.Exp2(math.Ceil(math.Log2(max(degree, roots, float64(longest-1)) + 1)))
-		e.quotient = max(0, degree-roots+1)
-		// By Mignotte's bound, |Q| ≤ 2^deg E·|E|/|F|. The primes that define Q
-		// leave it two bits of room, and with the checks they exceed |E| + |F||Q|.
-		size := c.size(coefs...) + float64(e.degree)*factorSize - (polySize - math.Log2(roots+1) - 1)
-		if e.quotient > 0 {
-			size += degree
+		mixed[i] = e.setTerms(p, n, inT)
+		e.size = c.size(slices.Concat(e.coefs, e.inT)...) + float64(e.degree)*factorSize - (polySize - math.Log2(roots+1) - 1)
+		if e.quotient = max(0, degree-roots+1); e.quotient > 0 {
+			e.excess = degree // Mignotte's bound
 		}
-		e.primes = float64(c.checks) + max(0, math.Ceil((size+2)/primeBits))
 		c.equations = append(c.equations, e)
 	}
+	c.program = NewProgram(n+1, mixed...)
+	c.allow(firstExcess)
 	return c
+}
+
+// setTerms gives e the integer coefficients of p, and returns the terms that
+// are not in e.inT. T is variable n, and has this degree.
+func (e *equation) setTerms(p poly.Poly, n int, degree uint32) (mixed poly.Poly) {
+	if manyTerms < len(p) && degree < maxPoints {
+		e.inT = slices.Repeat([]*big.Int{new(big.Int)}, int(degree)+1)
+	}
+	coefs, _ := p.Integers()
+	for k, t := range p {
+		if len(e.inT) > manyTerms && t.Mono[:n].Degree() == 0 {
+			e.inT[t.Mono[n]] = &coefs[k].Re
+		} else {
+			mixed, e.coefs = append(mixed, t), append(e.coefs, &coefs[k].Re)
+		}
+	}
+	if len(mixed) == len(p) {
+		e.inT = nil
+	}
+	return mixed
+}
+
+// allow takes enough primes for quotients that exceed their size by so many
+// bits. Those that define Q leave it two bits of room, and with the checks
+// their product exceeds |E| + |F||Q|.
+func (c *Claim) allow(excess float64) {
+	for i := range c.equations {
+		e := &c.equations[i]
+		e.primes = float64(c.checks) + max(0, math.Ceil((e.size+min(excess, e.excess)+2)/primeBits))
+	}
 }
 
 // size returns the logarithm of a bound on the sum of the integers' magnitudes.

@@ -91,8 +91,9 @@ func (v *evaluator) values(dst []uint64, p []*big.Int, factor uint64) {
 	for k, c := range p {
 		dst[k] = v.mul(v.mul(v.reduce(c, v.bases), factor), v.shifts[k])
 	}
-	clear(dst[len(p):])
-	v.transform(dst, v.twiddles)
+	if clear(dst[len(p):]); len(p) > 0 {
+		v.transform(dst, v.twiddles)
+	}
 }
 
 // evaluate sets the quotients to their values at the first n points.
@@ -100,9 +101,10 @@ func (v *evaluator) evaluate(ctx context.Context, equations []int, n int, shift 
 	f, variables := v.field, len(v.above)
 	coefs, longest := make([][]uint64, len(v.equations)), 0
 	for _, e := range equations {
-		for k := range v.equations[e].coefs {
-			coefs[e] = append(coefs[e], f.mul(f.reduce(&v.equations[e].coefs[k].Re, v.bases), 1))
+		for _, c := range v.equations[e].coefs {
+			coefs[e] = append(coefs[e], f.mul(f.reduce(c, v.bases), 1))
 		}
+		v.values(v.quotients[e], v.equations[e].inT, f.one)
 		longest = max(longest, len(coefs[e]))
 	}
 	slots, monomials := make([]uint64, v.program.Slots()), make([]uint64, longest)
@@ -132,7 +134,7 @@ func (v *evaluator) evaluate(ctx context.Context, equations []int, n int, shift 
 			for j, slot := range v.program.Terms[e] {
 				monomials[j] = slots[slot]
 			}
-			v.quotients[e][k] = f.mul(dot(f, coefs[e], monomials), factor)
+			v.quotients[e][k] = f.mul(f.add(v.quotients[e][k], dot(f, coefs[e], monomials)), factor)
 		}
 	}
 	return nil
