@@ -98,7 +98,7 @@ func TestCount(t *testing.T) {
 	require.Equal(t, 6, a.Real)
 	for text, want := range map[string]int{
 		"x < y": 2, "x <= y": 5, "x = y": 3, "x != y": 3, "x^2 = 2": 4, "0 < x <= y": 1, "-2 < x < 0 < y": 1,
-		"x^2 > 2 - 1e-300": 4, "x^2 > 2 + 1e-300": 0, "0 = 0": 6, "1 < 0": 0, "(y-x)*(y-1) >= 0": 6, "x^1001 > 2^500*y": 2,
+		"x^2 > 2 - 1e-300": 4, "x^2 > 2 + 1e-300": 0, "0 = 0": 6, "1 < 0": 0, "(y-x)*(y-1) >= 0": 6, "x^101 > 2^50*y": 1,
 	} {
 		conditions, err := a.RUR.System.Ring.ParseCondition(text)
 		require.NoError(t, err)

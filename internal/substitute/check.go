@@ -59,7 +59,6 @@ func (c *Claim) Check(ctx context.Context, opt run.Options) error {
 		if err := c.attempt(ctx, opt); !errors.As(err, &large) {
 			return err
 		}
-		println("ESCALATE", int(excess), int(c.equations[large].excess))
 		if excess >= c.equations[large].excess {
 			return NonzeroError(large)
 		}
