@@ -16,6 +16,7 @@ type Zero struct {
 	reach  []ball.Mag
 	level  level // what the proof took
 	isReal bool
+	mirror *Zero // the root that this one was conjugated from, if any
 }
 
 // IsReal reports whether the root is proved real. If the evaluator is real,
@@ -84,6 +85,9 @@ func BoxOf(bigs []ball.Big, isReal bool) Box {
 // Conj returns the complex conjugate, which is a root if the evaluator is real.
 func (z *Zero) Conj() *Zero {
 	c := *z
+	if c.mirror = nil; z.mirror == nil {
+		c.mirror = z
+	}
 	c.coarse = make([]ball.Ball, len(z.coarse))
 	for i, x := range z.coarse {
 		c.coarse[i] = x.Conj()

@@ -98,14 +98,30 @@ func Locate(f Evaluator, zeros []*Zero, opt run.Options) Locator {
 	provers := make([]*Prover, opt.Workers())
 	return func(ctx context.Context, which []int, bits int) ([]Estimate, error) {
 		estimates := make([]Estimate, len(which))
-		return estimates, opt.For(ctx, len(which), func(worker, k int) error {
-			if provers[worker] == nil {
-				provers[worker] = NewProver(f, run.Options{Threads: 1})
+		var first, mirrored []int // A conjugate can copy the work done on its root.
+		for k, index := range which {
+			if zeros[index].mirror == nil {
+				first = append(first, k)
+			} else {
+				mirrored = append(mirrored, k)
 			}
-			z := zeros[which[k]]
-			err := provers[worker].Refine(ctx, z, bits)
-			estimates[k] = z.Estimate()
-			return err
-		})
+		}
+		for _, group := range [...][]int{first, mirrored} {
+			if err := opt.For(ctx, len(group), func(worker, k int) error {
+				if provers[worker] == nil {
+					provers[worker] = NewProver(f, run.Options{Threads: 1})
+				}
+				z := zeros[which[group[k]]]
+				if z.mirror != nil && z.mirror.Bits() > z.Bits() {
+					*z = *z.mirror.Conj()
+				}
+				err := provers[worker].Refine(ctx, z, bits)
+				estimates[group[k]] = z.Estimate()
+				return err
+			}); err != nil {
+				return nil, err
+			}
+		}
+		return estimates, nil
 	}
 }

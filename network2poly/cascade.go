@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/rootbox-dev/rootbox/internal/span"
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
@@ -80,43 +81,26 @@ func compose(ring *poly.Ring, coefs []poly.Number, x poly.Poly) (sum poly.Poly) 
 	return sum
 }
 
-// invert solves rows = t by Gauss–Jordan elimination, if they are independent.
+// invert solves rows = t, if they are independent.
 func (c *Cascade) invert(rows []poly.Poly) bool {
 	n := len(rows)
-	m := make([][]poly.Number, n) // the matrix, the identity, and minus the constants
+	matrix, constants := make([][]poly.Number, n), make([]poly.Number, n)
 	for i, p := range rows {
-		m[i] = make([]poly.Number, 2*n+1)
-		m[i][n+i] = poly.Int(1)
+		matrix[i] = make([]poly.Number, n)
 		for _, t := range p {
 			if j := slices.Index(t.Mono, 1); j >= 0 {
-				m[i][j] = t.Coef
+				matrix[i][j] = t.Coef
 			} else {
-				m[i][2*n] = t.Coef.Neg()
+				constants[i] = t.Coef
 			}
 		}
 	}
-	for k := range n {
-		at := slices.IndexFunc(m[k:], func(row []poly.Number) bool { return !row[k].IsZero() })
-		if at < 0 {
-			return false
-		}
-		m[k], m[k+at] = m[k+at], m[k]
-		inverse := m[k][k].Inv()
-		for j := k; j <= 2*n; j++ {
-			m[k][j] = m[k][j].Mul(inverse)
-		}
-		for i, row := range m {
-			for j := 2 * n; i != k && j >= k; j-- {
-				row[j] = row[j].Sub(row[k].Mul(m[k][j]))
-			}
+	inverse := span.Inverse(matrix)
+	c.Offset, c.Columns = make([]poly.Number, n), make([][]poly.Number, n)
+	for i, row := range inverse {
+		for k, x := range row {
+			c.Offset[i], c.Columns[k] = c.Offset[i].Sub(x.Mul(constants[k])), append(c.Columns[k], x)
 		}
 	}
-	c.Columns = make([][]poly.Number, n)
-	for _, row := range m {
-		c.Offset = append(c.Offset, row[2*n])
-		for k := range n {
-			c.Columns[k] = append(c.Columns[k], row[n+k])
-		}
-	}
-	return true
+	return len(inverse) == n
 }

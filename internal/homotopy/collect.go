@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rootbox-dev/rootbox/internal/ball"
 	"github.com/rootbox-dev/rootbox/internal/lanes"
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/run"
@@ -132,36 +131,24 @@ func (s *search) collect(ctx context.Context, endings []ending, which, roots []i
 
 // prove returns the index of the known root at point, or else a proof.
 func (s *search) prove(ctx context.Context, p *provers, point []lanes.Number, e effort) (int, *isolate.Zero, error) {
-	start, balls := make([]complex128, len(point)), make([]ball.Ball, len(point))
-	for j, x := range point {
-		start[j] = shift(x.Hi, s.sys.shifts[j])
-		balls[j] = ball.Exact(start[j])
-	}
-	if !e.extended && s.sys.modest {
-		if index := s.roots.Near(balls); index >= 0 {
-			return index, nil, nil
+	if e.extended || !s.sys.modest {
+		start, err := s.inputPointBig(ctx, point)
+		if err != nil {
+			return lost, nil, err
 		}
-		z, err := p.quick.Prove(ctx, start, isolate.AnyWidth)
+		z, err := p.full.ProveBig(ctx, start, isolate.AnyWidth)
 		return lost, z, err
 	}
-	a, bigs := ball.Arith{Prec: 128}, make([]ball.Big, len(point))
-	var lo ball.Big
-	for j, x := range point {
-		a.Add(&bigs[j], bigs[j].SetComplex(x.Hi), lo.SetComplex(x.Lo)).Shift(s.sys.shifts[j])
+	balls, err := s.inputPoint(ctx, point)
+	if index := s.roots.Near(balls); err != nil || index != lost {
+		return index, nil, err
 	}
-	z, err := p.full.ProveBig(ctx, bigs, isolate.AnyWidth)
+	start := make([]complex128, len(balls))
+	for j, x := range balls {
+		start[j] = x.Mid
+	}
+	z, err := p.quick.Prove(ctx, start, isolate.AnyWidth)
 	return lost, z, err
-}
-
-// scaled returns a known root in the scaled variables.
-func (s *search) scaled(root int) []complex128 {
-	point := make([]complex128, len(s.sys.shifts))
-	var x ball.Big
-	bigs := s.roots.Zeros[root].Bigs()
-	for j := range point {
-		point[j] = x.Set(&bigs[j]).Shift(-s.sys.shifts[j]).Ball().Mid
-	}
-	return point
 }
 
 func heads(point []lanes.Number) []complex128 {

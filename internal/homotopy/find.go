@@ -65,8 +65,7 @@ type source interface {
 
 type search struct {
 	Options
-	sys     system
-	f       *isolate.System
+	problem
 	rng     *rand.Rand
 	provers []provers
 	roots   isolate.ZeroSet
@@ -90,7 +89,7 @@ func notClosed(reason string, args ...any) error {
 // is not isolated, or cannot be found. The result is the same on any number of
 // threads.
 func Find(ctx context.Context, sys poly.System, opt Options) (*Result, error) {
-	s := &search{Options: opt, sys: scale(ctx, sys), f: isolate.NewSystem(sys), pathsPerRoot: fewPaths}
+	s := &search{Options: opt, problem: newProblem(ctx, sys), pathsPerRoot: fewPaths}
 	s.rng, s.provers = opt.Rand("homotopy", sys.Digest()), make([]provers, opt.Workers())
 	if bezout(s.sys.degrees) <= maxPaths && mayReachBezout(&s.sys) {
 		s.source = newTotalDegree(&s.sys, s.rng)

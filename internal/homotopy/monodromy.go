@@ -65,7 +65,7 @@ func (s *search) seed(ctx context.Context, h *family) error {
 func (s *search) newLoop(spread float64) (*loop, []complex128) {
 	point, radius := make([]complex128, len(s.sys.polys)), 0.6*math.Exp(spread*math.Abs(s.rng.NormFloat64()))
 	if known := len(s.roots.Zeros); known > 0 {
-		point = s.scaled(s.rng.IntN(known))
+		point = s.trackedPoint(s.roots.Zeros[s.rng.IntN(known)])
 	}
 	for j, x := range point {
 		point[j] = x + cmplx.Rect(radius*(cmplx.Abs(x)+0.5), 2*math.Pi*s.rng.Float64())
@@ -83,7 +83,7 @@ func (s *search) newLoop(spread float64) (*loop, []complex128) {
 func (s *search) goRound(ctx context.Context, h *family, l *loop, e effort) error {
 	var paths []path
 	for batch := min(max(32, s.count/16), maxBatch); l.done < len(s.roots.Zeros) && len(paths) < batch; l.done++ {
-		paths = append(paths, path{s.scaled(l.done), 1, &l.out})
+		paths = append(paths, path{s.trackedPoint(s.roots.Zeros[l.done]), 1, &l.out})
 	}
 	endings, err := s.track(ctx, h, paths, e)
 	if err != nil {

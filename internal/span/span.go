@@ -1,0 +1,62 @@
+// Package span keeps exact row spaces of Gaussian rationals.
+package span
+
+import (
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+// A Basis is in reduced echelon form: row k has a leading 1 in column Leads[k],
+// where the others have 0. The zero value spans nothing.
+type Basis struct {
+	Rows  [][]poly.Number
+	Leads []int
+}
+
+// Add extends the basis to span row, and reports whether it had to.
+func (b *Basis) Add(row []poly.Number) bool {
+	row = slices.Clone(row)
+	for k, earlier := range b.Rows {
+		eliminate(row, earlier, b.Leads[k])
+	}
+	lead := slices.IndexFunc(row, func(x poly.Number) bool { return !x.IsZero() })
+	if lead < 0 {
+		return false
+	}
+	inverse := row[lead].Inv()
+	for j, x := range row {
+		row[j] = x.Mul(inverse)
+	}
+	for _, earlier := range b.Rows {
+		eliminate(earlier, row, lead)
+	}
+	b.Rows, b.Leads = append(b.Rows, row), append(b.Leads, lead)
+	return true
+}
+
+func eliminate(row, by []poly.Number, lead int) {
+	if factor := row[lead].Neg(); !factor.IsZero() {
+		for j, x := range by {
+			row[j] = row[j].Add(factor.Mul(x))
+		}
+	}
+}
+
+// Inverse returns the inverse of a square matrix, or nil if it has none.
+func Inverse(m [][]poly.Number) [][]poly.Number {
+	n := len(m)
+	var b Basis
+	for i, row := range m {
+		wide := append(slices.Clone(row), make([]poly.Number, n)...)
+		wide[n+i] = poly.Int(1)
+		if b.Add(wide); b.Leads[i] >= n {
+			return nil
+		}
+	}
+	inverse := make([][]poly.Number, n)
+	for k, lead := range b.Leads {
+		inverse[lead] = b.Rows[k][n:]
+	}
+	return inverse
+}
