@@ -36,6 +36,7 @@ type polyhedral struct {
 	terms   [][]term
 	decay   *decay
 	waiting []*mixed.Cell
+	ready   []path // of cells that no longer wait
 	volume  int
 	stuck   bool
 }
@@ -95,9 +96,9 @@ func within(m poly.Monomial, variables []bool) bool {
 func (p *polyhedral) size() (paths int, final bool) { return p.volume, !p.stuck && p.cells.Done() }
 
 func (p *polyhedral) next(ctx context.Context, want int) (paths []path, err error) {
-	for len(paths) < want && p.volume <= maxPaths {
+	for len(p.ready) < want && p.volume <= maxPaths {
 		if len(p.waiting) > 0 {
-			paths, p.waiting = append(paths, p.pathsOf(p.waiting[0])...), p.waiting[1:]
+			p.ready, p.waiting = append(p.ready, p.pathsOf(p.waiting[0])...), p.waiting[1:]
 			continue
 		}
 		if p.stuck || p.cells.Done() || p.cells.Pivots > freePivots+pivotsPerPath*p.volume {
@@ -111,6 +112,8 @@ func (p *polyhedral) next(ctx context.Context, want int) (paths []path, err erro
 			p.volume = min(p.volume+int(cell.Volume), maxPaths+1)
 		}
 	}
+	want = min(want, len(p.ready))
+	paths, p.ready = p.ready[:want:want], p.ready[want:]
 	return paths, nil
 }
 
