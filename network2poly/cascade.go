@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rootbox-dev/rootbox/internal/span"
+	"github.com/rootbox-dev/rootbox/internal/rowspace"
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
@@ -95,7 +95,7 @@ func (c *Cascade) invert(rows []poly.Poly) bool {
 			}
 		}
 	}
-	inverse := span.Inverse(matrix)
+	inverse := rowspace.Inverse(matrix)
 	c.Offset, c.Columns = make([]poly.Number, n), make([][]poly.Number, n)
 	for i, row := range inverse {
 		for k, x := range row {

@@ -1,5 +1,5 @@
-// Package span keeps exact row spaces of Gaussian rationals.
-package span
+// Package rowspace keeps exact row spaces of Gaussian rationals.
+package rowspace
 
 import (
 	"slices"
