@@ -36,13 +36,7 @@ func mulAdd(rows int) {
 	dst := pointer("dst")
 	sums := make([][2]VecVirtual, rows)
 	for r := range sums {
-		even, odd, one := YMM(), YMM(), YMM()
-		VMOVUPS(entry(dst.Offset(r*sliceBytes)), even)
-		VMOVSHDUP(even, odd)
-		VPSRLQ(U8(31), low, one)
-		VPMULDQ(one, even, even)
-		VPMULDQ(one, odd, odd)
-		sums[r] = [2]VecVirtual{even, odd}
+		sums[r] = widen(entry(dst.Offset(r*sliceBytes)), low)
 	}
 	b, k, stop := pointer("b"), Load(Param("k0"), GP64()), GP64()
 	IMUL3Q(U8(sliceBytes), k, stop)

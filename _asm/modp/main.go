@@ -40,6 +40,7 @@ func main() {
 	}
 	scatter()
 	take()
+	gather()
 	mulAdd(1)
 	mulAdd(4)
 	Generate()
@@ -67,6 +68,17 @@ func fold(x Op, z, wrap, low VecVirtual) {
 	VPMULDQ(wrap, high, high)
 	VPAND(x, low, z)
 	VPADDQ(high, z, z)
+}
+
+// widen returns a vector of residues as sums, its even and its odd lanes.
+func widen(x Mem, low VecVirtual) [2]VecVirtual {
+	even, odd, one := YMM(), YMM(), YMM()
+	VMOVUPS(x, even)
+	VMOVSHDUP(even, odd)
+	VPSRLQ(U8(31), low, one)
+	VPMULDQ(one, even, even)
+	VPMULDQ(one, odd, odd)
+	return [2]VecVirtual{even, odd}
 }
 
 // residues returns the Signed residues of folded sums, interleaved. The

@@ -33,7 +33,7 @@ func (e *engine) adopt(rows []row) ([]*element, error) {
 	// The place of a column is now its rank among those with no reducer.
 	var free []uint32
 	for col := range m.pivots {
-		if m.place[col] = uint32(len(free)); m.pivots[col].block == None {
+		if m.place[col] = uint32(len(free)); m.pivots[col].group == None {
 			free = append(free, uint32(col))
 		}
 	}
@@ -66,7 +66,7 @@ func (e *engine) adopt(rows []row) ([]*element, error) {
 		e.vectors++
 	}
 	if e.recorder != nil {
-		e.recorder.echelonStep(m, rows, sorted, elements, supports)
+		e.recordEchelon(rows, sorted, elements, supports)
 	}
 	return elements, nil
 }
@@ -85,19 +85,20 @@ func (e *engine) groupOf(cols []uint32, members []int, rows []row, elements []*e
 		g.start, g.offset = int32(start), int32(total-start)
 		elements[i], total = g, total+len(cols)-start
 	}
-	shared := e.newGroup(len(cols), total)
+	made := e.newGroup(len(cols), total)
+	made.shared = len(members) > 1
 	e.held += int64(len(members)) * int64(100+4*vars+8*l.words)
 	graded := e.ring.Order == poly.GrevLex || e.ring.Order == poly.GrLex
 	for k, col := range cols {
-		copy(l.at(shared.keys, k), m.monomial(col))
+		copy(l.at(made.keys, k), m.monomial(col))
 		if !graded {
-			shared.degree = max(shared.degree, l.unpack(e.scratch[0].mono, l.at(shared.keys, k)))
+			made.degree = max(made.degree, l.unpack(e.scratch[0].mono, l.at(made.keys, k)))
 		}
 	}
 	for k := range store {
-		store[k].group, store[k].excess = shared, max(shared.degree, store[k].degree)-store[k].degree
+		store[k].group, store[k].excess = made, max(made.degree, store[k].degree)-store[k].degree
 	}
-	return shared
+	return made
 }
 
 // cluster gathers rows whose supports are alike. A row joins the recent cluster

@@ -10,7 +10,8 @@ import (
 // A group is a descending list of monomials, and the coefficients of the
 // polynomials whose tails are suffixes of it.
 type group struct {
-	id     uint64
+	id     int32
+	shared bool // by several elements
 	size   int32
 	keys   []uint64
 	coefs  []modp.Signed
@@ -72,37 +73,16 @@ func (b *basis) add(g *element, s *scratch) {
 	b.live.add(i)
 }
 
-// divisor returns the live element that is to reduce m, or nil.
-func (b *basis) divisor(m poly.Monomial, s *scratch) *element {
+// divisor returns the number of the oldest live element whose leading monomial
+// divides m, or None. Old elements are short, and share few multipliers.
+func (b *basis) divisor(m poly.Monomial, s *scratch) int32 {
 	s.sets = b.leads.nonDivisors(s.sets[:0], m)
-	switch tune[0] {
-	case 1:
-		for w := len(b.live) - 1; w >= 0; w-- {
-			if live := b.live[w]; live != 0 {
-				if found := live & outside(s.sets, w); found != 0 {
-					return b.elements[64*w+bits.Len64(found)-1]
-				}
-			}
-		}
-		return nil
-	case 2, 3, 4:
-		var best *element
-		for w, live := range b.live {
-			for found := live & outside(s.sets, w); found != 0; found &= found - 1 {
-				g := b.elements[64*w+bits.TrailingZeros64(found)]
-				if best == nil || tune[0] == 2 && g.length() < best.length() || tune[0] == 3 && g.group.id > best.group.id || tune[0] == 4 && g.group == best.group {
-					best = g
-				}
-			}
-		}
-		return best
-	}
 	for w, live := range b.live {
 		if live != 0 {
 			if found := live & outside(s.sets, w); found != 0 {
-				return b.elements[64*w+bits.TrailingZeros64(found)]
+				return int32(64*w + bits.TrailingZeros64(found))
 			}
 		}
 	}
-	return nil
+	return None
 }

@@ -13,30 +13,38 @@ func resize[T any](s []T, n int) []T {
 // one matrix after another, so it is neither cleared nor faulted in again.
 type arena[T any] struct {
 	chunks [][]T
-	next   int // the first chunk that is not in use
-	free   []T
+	chunk  int // the one that is being filled
+	used   int // how much of it
 	size   int // of all chunks
 }
 
 // The lengths of an arena's chunks double between these bounds.
 const (
 	minChunk = 1 << 6
-	maxChunk = 1 << 20
+	maxChunk = 1 << 18
 )
 
-// get returns n elements with unspecified contents.
-func (a *arena[T]) get(n int) []T {
-	for n > len(a.free) {
-		if a.next == len(a.chunks) {
-			length := max(n, min(max(a.size, minChunk), maxChunk))
-			a.chunks, a.size = append(a.chunks, make([]T, length)), a.size+length
-		}
-		a.free = a.chunks[a.next]
-		a.next++
+// An address is a place in an arena. Unlike a slice, it gives the garbage
+// collector nothing to follow.
+type address struct{ chunk, offset int32 }
+
+// reserve returns the address of n elements with unspecified contents.
+func (a *arena[T]) reserve(n int) address {
+	for a.chunk < len(a.chunks) && a.used+n > len(a.chunks[a.chunk]) {
+		a.chunk, a.used = a.chunk+1, 0
 	}
-	s := a.free[:n:n]
-	a.free = a.free[n:]
-	return s
+	if a.chunk == len(a.chunks) {
+		length := max(n, min(max(a.size, minChunk), maxChunk))
+		a.chunks, a.size = append(a.chunks, make([]T, length)), a.size+length
+	}
+	a.used += n
+	return address{int32(a.chunk), int32(a.used - n)}
 }
 
-func (a *arena[T]) release() { a.next, a.free = 0, nil }
+// from returns the elements at an address, and whatever follows them.
+func (a *arena[T]) from(at address) []T { return a.chunks[at.chunk][at.offset:] }
+
+// get returns n elements with unspecified contents.
+func (a *arena[T]) get(n int) []T { return a.from(a.reserve(n))[:n:n] }
+
+func (a *arena[T]) release() { a.chunk, a.used = 0, 0 }

@@ -1,74 +1,124 @@
 package f4
 
 import (
-	"cmp"
+	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/rootbox-dev/rootbox/internal/modp"
+	"github.com/rootbox-dev/rootbox/run"
 )
 
 // An elimination finds the space that a matrix's remainders span. Goroutines
 // sweep passes at the same time, and commit them in the order of their planning.
 type elimination struct {
 	*engine
-	finished atomic.Bool // passes under way are not needed
+	failed atomic.Bool // passes under way are to be given up
 
 	mu        sync.Mutex
 	turn      sync.Cond
-	schedule  *schedule
+	schedule  schedule
 	planned   int
 	committed int
 	sheets    []sheet
-	bytes     int64 // of the sheets and accumulators
+	rank      int
 }
 
-// workers returns how many goroutines are to make at most this many passes over
-// the matrix, and the bytes that they need.
-func (e *engine) workers(passes int) (n int, bytes int64) {
+// passOptions returns the options for making this many passes over the matrix.
+func (e *engine) passOptions(passes int) run.Options {
 	const smallMatrix = 1 << 13 // entries
-	m := &e.matrix
-	if n = min(e.opt.Threads, passes); m.entries < smallMatrix || n < 1 {
-		n = 1
+	opt := e.opt.Options
+	if opt.Threads = min(opt.Threads, passes); e.matrix.entries < smallMatrix || passes < 1 {
+		opt.Threads = 1
 	}
-	for len(e.reducers) < n {
+	for len(e.reducers) < opt.Threads {
 		e.reducers = append(e.reducers, new(reducer))
 	}
-	return n, int64(n) * modp.AccumulatorBytes * int64(len(m.pivots)+m.slots)
+	return opt
+}
+
+// ready returns a worker's reducer, prepared for the matrix.
+func (e *engine) ready(worker int) (*reducer, error) {
+	r, m := e.reducers[worker], &e.matrix
+	if r.round != e.rounds {
+		if err := e.claim(modp.AccumulatorBytes * int64(len(m.pivots)+m.slots)); err != nil {
+			return nil, err
+		}
+		r.reset(e)
+	}
+	r.cost = 0
+	return r, nil
 }
 
 // echelon returns the reduced echelon form of the targets' remainders.
 func (e *engine) echelon() ([]row, error) {
-	e.matrix.sortTargets()
+	m := &e.matrix
+	m.sortTargets()
+	e.recorder.begin(m)
 	x := &elimination{engine: e, schedule: e.newSchedule()}
 	x.turn.L = &x.mu
-	var workers int
-	workers, x.bytes = e.workers((len(e.matrix.targets) + lanes - 1) / lanes)
-	if err := e.afford(x.bytes); err != nil {
+	if err := x.span(); err != nil {
 		return nil, err
 	}
-	e.recorder.begin(&e.matrix)
-	err := e.opt.For(e.ctx, workers, func(_, i int) error {
-		return x.work(e.reducers[i])
-	})
-	if err = cmp.Or(err, e.ctx.Err()); err != nil {
-		return nil, err
+	if tune[9] == 1 {
+		println("of", len(m.targets))
 	}
-	x.schedule.close()
-	return x.substitute(workers)
+	e.yield = float64(x.rank) / float64(len(m.targets))
+	return x.substitute()
 }
 
-func (x *elimination) stopped() bool { return x.finished.Load() || x.ctx.Err() != nil }
+// span alternates between passes, which enlarge the span, and screens, which
+// tell what targets are still outside it.
+func (x *elimination) span() error {
+	s, screen := &x.schedule, screen{elimination: x}
+	for {
+		if err := x.runPasses(); err != nil {
+			return err
+		}
+		doubts := slices.Concat(s.doubts, s.todo)
+		slices.Sort(doubts)
+		if x.convinced(screen.zeros) || len(doubts) == 0 && len(screen.cleared) == 0 {
+			return nil
+		}
+		picks, others, err := screen.run(doubts)
+		if err != nil {
+			return err
+		}
+		s.restart(picks, others)
+	}
+}
 
-// work makes passes until no more are needed.
-func (x *elimination) work(r *reducer) error {
+// runPasses makes the passes that the schedule asks for.
+func (x *elimination) runPasses() error {
+	if !x.schedule.wantsPass() {
+		return nil
+	}
+	opt := x.passOptions((len(x.schedule.todo) + lanes - 1) / lanes)
+	return opt.For(x.ctx, opt.Threads, func(_, worker int) error {
+		err := x.work(worker)
+		if err != nil {
+			x.mu.Lock()
+			defer x.mu.Unlock()
+			x.failed.Store(true)
+			x.turn.Broadcast()
+		}
+		return err
+	})
+}
+
+func (x *elimination) stopped() bool { return x.failed.Load() || x.ctx.Err() != nil }
+
+// work is one goroutine's share of runPasses.
+func (x *elimination) work(worker int) error {
 	for {
 		p, number, ok := x.plan()
 		if !ok {
 			return nil
 		}
-		if r.round != x.rounds {
-			r.reset(x.engine)
+		r, err := x.ready(worker)
+		if err != nil {
+			return err
 		}
 		stat.passes++
 		if p.rng == nil {
@@ -77,11 +127,9 @@ func (x *elimination) work(r *reducer) error {
 			r.combine(p.targets, p.rng)
 		}
 		if !r.sweep(x.stopped) || !x.catchUp(r, number) {
-			x.finish()
-			return nil
+			return x.ctx.Err()
 		}
 		if err := x.commit(r, p); err != nil {
-			x.finish()
 			return err
 		}
 	}
@@ -91,22 +139,17 @@ func (x *elimination) work(r *reducer) error {
 func (x *elimination) plan() (p pass, number int, ok bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	for !x.finished.Load() {
-		if p, ok = x.schedule.next(); ok {
+	for !x.failed.Load() {
+		if x.schedule.wantsPass() {
 			x.planned++
-			return p, x.planned - 1, true
+			return x.schedule.next(), x.planned - 1, true
+		}
+		if x.planned == x.committed {
+			break
 		}
 		x.turn.Wait()
 	}
 	return p, 0, false
-}
-
-// finish makes all goroutines give up their passes.
-func (x *elimination) finish() {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.finished.Store(true)
-	x.turn.Broadcast()
 }
 
 // catchUp reduces by the sheets of all passes before the one with this number,
@@ -114,7 +157,7 @@ func (x *elimination) finish() {
 func (x *elimination) catchUp(r *reducer, number int) bool {
 	for done := 0; ; {
 		x.mu.Lock()
-		for x.committed < number && done == len(x.sheets) && !x.finished.Load() {
+		for x.committed < number && done == len(x.sheets) && !x.failed.Load() {
 			x.turn.Wait()
 		}
 		sheets, all := x.sheets[done:], x.committed == number
@@ -131,24 +174,27 @@ func (x *elimination) catchUp(r *reducer, number int) bool {
 
 // commit adds what a pass found to the sheets.
 func (x *elimination) commit(r *reducer, p pass) error {
-	sheets, independent := r.echelonize(p.first)
+	sheets, independent := r.echelonize()
 	x.recorder.note(r.uses, independent)
+	var bytes int64
+	for _, s := range sheets {
+		bytes += 3 * 4 * int64(len(s.coefs)) // with the two copies to come
+		for i := range s.rows {
+			s.rows[i].target = p.targets[min(int(s.rows[i].target), len(p.targets)-1)]
+		}
+	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.sheets = append(x.sheets, sheets...)
-	for _, s := range sheets {
-		x.bytes += 3 * 4 * int64(len(s.coefs)) // with the two copies to come
-	}
+	x.sheets, x.rank = append(x.sheets, sheets...), x.rank+bits.OnesCount32(independent)
 	x.committed++
-	if x.schedule.report(p, r.cost, independent); x.schedule.done() {
-		x.finished.Store(true)
-	}
+	stat.cost += int64(r.cost)
+	x.schedule.report(p, r.cost, independent)
 	x.turn.Broadcast()
-	return x.afford(x.bytes)
+	return x.claim(bytes)
 }
 
 // substitute returns the sheets' rows, reduced by one another.
-func (x *elimination) substitute(workers int) ([]row, error) {
+func (x *elimination) substitute() ([]row, error) {
 	var rows []row
 	var later []int // for each row, the first sheet after its own
 	for i, s := range x.sheets {
@@ -161,14 +207,13 @@ func (x *elimination) substitute(workers int) ([]row, error) {
 		return rows, nil
 	}
 	n := len(rows) - len(x.sheets[len(x.sheets)-1].rows)
-	opt := x.opt
-	opt.Threads = workers
-	return rows, opt.For(x.ctx, (n+lanes-1)/lanes, func(worker, i int) error {
-		r, part := x.reducers[worker], rows[i*lanes:min(n, (i+1)*lanes)]
-		if r.round != x.rounds {
-			r.reset(x.engine)
+	passes := (n + lanes - 1) / lanes
+	return rows, x.passOptions(passes).For(x.ctx, passes, func(worker, i int) error {
+		r, err := x.ready(worker)
+		if err != nil {
+			return err
 		}
-		r.Reset(x.field, len(x.matrix.pivots)) // It may have given up a pass.
+		part := rows[i*lanes : min(n, (i+1)*lanes)]
 		for lane, row := range part {
 			r.Put(lane, row.cols, row.coefs)
 		}
@@ -180,32 +225,26 @@ func (x *elimination) substitute(workers int) ([]row, error) {
 
 // remainders returns the remainder of each target.
 func (e *engine) remainders() ([]row, error) {
-	targets := e.matrix.targets
-	passes := (len(targets) + lanes - 1) / lanes
-	opt := e.opt
-	var bytes atomic.Int64
-	workers, fixed := e.workers(passes)
-	if err := e.afford(fixed); err != nil {
-		return nil, err
-	}
-	opt.Threads = workers
-	for _, r := range e.reducers[:workers] {
-		r.reset(e)
-	}
 	e.recorder.begin(&e.matrix)
-	rows := make([]row, len(targets))
-	return rows, opt.For(e.ctx, passes, func(worker, i int) error {
-		r, from, to := e.reducers[worker], i*lanes, min(len(rows), (i+1)*lanes)
+	targets := e.matrix.allTargets()
+	rows, passes := make([]row, len(targets)), (len(targets)+lanes-1)/lanes
+	return rows, e.passOptions(passes).For(e.ctx, passes, func(worker, i int) error {
+		r, err := e.ready(worker)
+		if err != nil {
+			return err
+		}
+		from, to := i*lanes, min(len(rows), (i+1)*lanes)
 		r.putTargets(targets[from:to])
 		if !r.sweep(func() bool { return e.ctx.Err() != nil }) {
 			return e.ctx.Err()
 		}
 		e.recorder.note(r.uses, 1<<lanes-1)
 		r.keepRests(rows[from:to])
+		var bytes int64
 		for k := from; k < to; k++ {
 			rows[k].lead, rows[k].target = None, int32(k)
-			bytes.Add(3 * 4 * int64(len(rows[k].coefs))) // with the copy that is handed out
+			bytes += 3 * 4 * int64(len(rows[k].coefs)) // with the copy that is handed out
 		}
-		return e.afford(fixed + bytes.Load())
+		return e.claim(bytes)
 	})
 }

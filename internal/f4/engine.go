@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 
 	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/poly"
@@ -26,17 +27,21 @@ type engine struct {
 	groups  []*group
 	waiting []*element // the inputs that no matrix has had, by increasing degree
 
+	draft    draft
 	matrix   matrix
 	scratch  []scratch
 	reducers []*reducer
-	forecast forecast
+	yield    float64 // the share of the last matrix's targets that added to its span
+	chanced  bool    // the result may rest on random choices
 	rng      *rand.Rand
 	recorder *recorder // nil unless a trace is wanted
 
-	rounds  int   // how many matrices there have been
-	work    int64 // their entries
-	held    int64 // the bytes of the groups and elements
-	vectors int32 // how many have been numbered
+	trials  int          // how many windows and screens there have been
+	rounds  int          // how many matrices there have been
+	work    int64        // their entries
+	held    int64        // the bytes of the groups and elements
+	claimed atomic.Int64 // the bytes that reducing the matrix has taken
+	vectors int32        // how many have been numbered
 }
 
 func newEngine(ctx context.Context, input *System, opt Options) *engine {
@@ -82,7 +87,7 @@ func (e *engine) widen(degree uint64) error {
 }
 
 func (e *engine) newGroup(size, coefs int) *group {
-	g := &group{id: uint64(len(e.groups)), size: int32(size), keys: make([]uint64, size*e.layout.words), coefs: make([]modp.Signed, coefs)}
+	g := &group{id: int32(len(e.groups)), size: int32(size), keys: make([]uint64, size*e.layout.words), coefs: make([]modp.Signed, coefs)}
 	e.groups = append(e.groups, g)
 	e.held += 8*int64(len(g.keys)) + 4*int64(coefs)
 	return g
@@ -156,6 +161,7 @@ func (e *engine) round() error {
 	if err != nil {
 		return err
 	}
+	e.dropLargeMatrix()
 	// A leading monomial that divides another of these comes after it.
 	for _, g := range found {
 		if err := e.ctx.Err(); err != nil {
@@ -221,12 +227,4 @@ func (e *engine) random() *rand.Rand {
 		e.rng = e.opt.Rand("f4", digest)
 	}
 	return rand.New(rand.NewPCG(e.rng.Uint64(), e.rng.Uint64()))
-}
-
-// afford returns an error if the computation may not take this many more bytes.
-func (e *engine) afford(more int64) error {
-	if e.opt.MaxMemory <= 0 {
-		return nil
-	}
-	return e.opt.Afford("the Gröbner basis", float64(more+e.held+16*int64(cap(e.pairs))+e.matrix.bytes()))
 }

@@ -30,7 +30,7 @@ func Compute(ctx context.Context, sys *System, opt Options) (*System, error) {
 	if err != nil {
 		return nil, err
 	}
-	basis.Proved = e.rng == nil
+	basis.Proved = !e.chanced
 	return basis, nil
 }
 
@@ -87,7 +87,7 @@ func NormalForms(ctx context.Context, basis, polys *System, opt run.Options) (*S
 		return nil, err
 	}
 	for _, g := range divisors {
-		if s := &e.scratch[0]; e.makeMonic(g) && e.divisor(g.lead, s) == nil {
+		if s := &e.scratch[0]; e.makeMonic(g) && e.divisor(g.lead, s) == None {
 			e.add(g, s)
 		}
 	}

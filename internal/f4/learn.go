@@ -40,11 +40,12 @@ func (e *engine) learnForms(trace *Trace, monomials []poly.Monomial) error {
 	// A reducer whose tail is standard already is its monomial's form.
 	m := &e.matrix
 	trace.Forms = make([]Form, len(monomials))
-	reducible := func(col uint32) bool { return m.pivots[col].block != None }
+	reducible := func(col uint32) bool { return m.pivots[col].group != None }
 	var unsettled []int
 	for i, t := range m.targets {
-		if by := m.reducer(uint32(t.lead)); by.element != nil && !slices.ContainsFunc(m.tail(by), reducible) {
-			trace.Forms[i] = Form{int(by.vector), slices.Clone(m.tail(by)), true}
+		if col := uint32(t.lead); reducible(col) && !slices.ContainsFunc(e.reducerRow(col).Tail, reducible) {
+			by := e.reducerRow(col)
+			trace.Forms[i] = Form{int(by.Vector), slices.Clone(by.Tail), true}
 		} else {
 			m.targets[len(unsettled)], unsettled = t, append(unsettled, i)
 		}
@@ -65,7 +66,7 @@ func (e *engine) learnForms(trace *Trace, monomials []poly.Monomial) error {
 		}
 		trace.Forms[unsettled[i]] = Form{Vector: int(results[i].Vector), Support: slices.Clone(results[i].Tail)}
 	}
-	e.recorder.step(m, rows, results, false)
+	e.recordStep(rows, results, false)
 
 	used := make([]uint32, len(m.pivots))
 	for _, form := range trace.Forms {
@@ -78,12 +79,6 @@ func (e *engine) learnForms(trace *Trace, monomials []poly.Monomial) error {
 		renumber(form.Support, used)
 	}
 	return nil
-}
-
-func renumber(cols, numbers []uint32) {
-	for k, col := range cols {
-		cols[k] = numbers[col]
-	}
 }
 
 // prune drops the steps that no form depends on.

@@ -9,180 +9,171 @@ import (
 )
 
 // A matrix is some rows to be reduced, and a reducer for each of their
-// monomials, and of the reducers', that the basis can reduce. One matrix's
-// memory serves the next.
+// monomials, and of the reducers', that the basis can reduce.
 //
-// While it is built, columns are numbered as they are met. Then they are
-// renumbered by descending monomial.
+// A column has an id, by the order in which it was met. Once all are known they
+// are numbered by descending monomial.
 type matrix struct {
-	monomials   table
-	multipliers table // a block's multiplier, then its group's id
-	blocks      []block
-	maps        arena[uint32]
-	targets     []target
-	entries     int64
-	mapped      int64 // the columns of all blocks
+	targets []target
+	maps    arena[uint32] // the blocks' columns
+	entries int64
+	mapped  int64 // how many columns the blocks have in all
+	rows    int   // how many reducers
+	slots   int   // how many factors a sweep holds at once
 
-	// By number of meeting:
+	// By id:
+	keys    []uint64
 	origins []origin
-	place   []uint32 // the final column
+	place   []uint32 // the number
 
-	// By final column:
-	order  []ranked // the number of meeting
+	// By number:
+	ids    []uint32
 	pivots []pivot
+	probes []modp.Probe
 
-	slots  int // how many factors a sweep holds at once
-	sorter sorter
-	grown  []int32 // the blocks that have columns yet to be found
+	words int // of a key
 }
 
-// A block is one monomial's multiples of the elements of one group. They share
-// a list of columns, so their coefficients form a dense staircase.
-type block struct {
-	cols   []uint32 // for each monomial of the group, from needed on
-	coefs  []modp.Signed
-	group  *group
-	needed int32 // the least start of its rows
-	mapped int32 // from where cols is filled in
-	rows   int32 // how many are reducers
-	slot   int32 // where a sweep keeps their factors
-}
+// An origin is a column's reducer: a multiple of an element, in a block.
+type origin struct{ element, block int32 }
 
-// An origin is a row: a multiple of an element, in a block.
-type origin struct {
+// A target is a row to be reduced: a multiple of an element, in a block.
+type target struct {
 	*element
 	block int32
-}
-
-// A target is a row to be reduced.
-type target struct {
-	origin
-	lead int32 // the column of its leading 1, or None
+	lead  int32    // the column of its leading 1, or None
+	cols  []uint32 // for each monomial of its group, from its start on
 }
 
 // A pivot is a column's reducer, laid out for the sweep. Between this reducer's
 // column and that of the next in its block lie the block's columns [from, to).
 type pivot struct {
-	block    int32 // or None, for a column with no reducer
+	group    int32 // or None, for a column with no reducer
+	cols     address
 	offset   int32
 	from, to int32
+	slot     int32  // where a sweep keeps the factors of the block's rows
 	next     uint32 // the next one's column, or 0
 }
 
-// columnBytes is about what a matrix keeps for a column outside its tables.
-const columnBytes = 96
-
 func (m *matrix) bytes() int64 {
-	if m.monomials.words == 0 {
-		return 0
-	}
-	return int64(m.monomials.bytes()) + int64(m.multipliers.bytes()) + 4*int64(m.maps.size) +
-		72*int64(cap(m.blocks)) + columnBytes*int64(len(m.origins))
+	const columnBytes = 80
+	return 4*int64(m.maps.size) + columnBytes*int64(len(m.origins)) + 48*int64(cap(m.targets))
 }
 
 func (m *matrix) reset(l *layout) {
-	m.monomials.reset(l.words)
-	m.multipliers.reset(l.words + 1)
 	m.maps.release()
-	m.blocks, m.targets, m.origins, m.grown = m.blocks[:0], m.targets[:0], m.origins[:0], m.grown[:0]
-	m.entries, m.mapped = 0, 0
+	m.targets, m.origins = m.targets[:0], m.origins[:0]
+	m.entries, m.mapped, m.rows, m.words = 0, 0, 0, l.words
 }
 
-// monomial returns the monomial of a final column.
-func (m *matrix) monomial(col uint32) key { return m.monomials.key(m.order[col].id) }
+func (m *matrix) monomial(col uint32) key { return m.keys[int(m.ids[col])*m.words:][:m.words] }
 
-// reducer returns the reducer of a final column. Its element is nil for none.
-func (m *matrix) reducer(col uint32) origin { return m.origins[m.order[col].id] }
-
-// tail returns the columns of a row's tail.
-func (m *matrix) tail(row origin) []uint32 { return m.blocks[row.block].cols[row.start:] }
-
-// arrange renumbers the columns and lays out the pivots.
-func (e *engine) arrange() error {
-	m := &e.matrix
-	m.order = m.sorter.sort(e.layout, m.monomials.keys())
-	m.place = resize(m.place, len(m.order))
-	for col, r := range m.order {
-		m.place[r.id] = uint32(col)
+// allTargets returns the numbers of the targets.
+func (m *matrix) allTargets() []int32 {
+	numbers := make([]int32, len(m.targets))
+	for i := range numbers {
+		numbers[i] = int32(i)
 	}
-	for i, t := range m.targets {
-		if t.lead != None {
-			m.targets[i].lead = int32(m.place[t.lead])
+	return numbers
+}
+
+// arrange numbers the columns and lays out the pivots.
+func (e *engine) arrange() error {
+	m, d := &e.matrix, &e.draft
+	m.keys = d.monomials.keys()
+	order := d.sorter.sort(e.layout, m.keys)
+	m.place, m.ids = resize(m.place, len(order)), resize(m.ids, len(order))
+	for col, r := range order {
+		m.place[r.id], m.ids[col] = uint32(col), r.id
+	}
+	for i := range m.targets {
+		t := &m.targets[i]
+		if t.cols = m.maps.from(d.blocks[t.block].cols)[:t.group.size]; t.lead != None {
+			t.lead = int32(m.place[t.lead])
 		}
 	}
-	// The last piece of work is serial, so it goes first.
-	blocks, grain := m.blocks, e.blockGrain(len(m.blocks), m.mapped/4)
-	return e.split(grain+len(blocks), grain, func(_ *scratch, from, to int) error {
+	// The first piece of work is the pivots, and the others are the blocks.
+	grain := blockGrain(len(d.blocks), m.mapped/4)
+	return e.split(grain+len(d.blocks), grain, func(_ *scratch, from, to int) error {
 		if from == 0 {
-			m.layPivots()
+			e.layPivots()
 		}
 		for i := max(from, grain); i < to; i++ {
-			b, place := &blocks[i-grain], m.place
-			cols := b.cols[b.needed:]
-			for k, id := range cols {
-				cols[k] = place[id]
-			}
+			b := &d.blocks[i-grain]
+			renumber(m.maps.from(b.cols)[b.needed:e.groups[b.group].size], m.place)
 		}
 		return nil
 	})
 }
 
+func renumber(cols, numbers []uint32) {
+	for k, col := range cols {
+		cols[k] = numbers[col]
+	}
+}
+
 // blockGrain returns how many of n blocks make a piece of work for a goroutine,
 // given their entries in all.
-func (e *engine) blockGrain(n int, entries int64) int {
-	const piece = 1 << 14
+func blockGrain(n int, entries int64) int {
+	const piece = 1 << 13
 	return int(max(1, min(int64(n), int64(n)*piece/max(1, entries))))
 }
 
 // layPivots fills in the pivots, and gives each block slots for its factors.
 // Blocks whose reducers do not interleave share slots, which so stay in cache.
-func (m *matrix) layPivots() {
-	m.pivots, m.slots = resize(m.pivots, len(m.order)), 0
-	var unused [32][]int32 // by the logarithm of their number
-	latest := make([]uint32, len(m.blocks))
-	for col := len(m.order) - 1; col >= 0; col-- {
-		row := m.reducer(uint32(col))
-		if row.element == nil {
-			m.pivots[col].block = None
+func (e *engine) layPivots() {
+	m, blocks := &e.matrix, e.draft.blocks
+	m.pivots, m.slots = resize(m.pivots, len(m.ids)), 1
+	// Going by id follows the blocks in memory. Until the second loop, the slot
+	// of a pivot in a block of several is the block's number.
+	for id, row := range m.origins {
+		p := &m.pivots[m.place[id]]
+		if p.group = None; row.element == None {
 			continue
 		}
-		b := &m.blocks[row.block]
-		p := pivot{row.block, row.offset, row.start, row.group.size, latest[row.block]}
-		if p.next != 0 {
-			p.to = m.pivots[p.next].from
-		} else {
-			class := bits.Len32(uint32(b.rows - 1))
-			if n := len(unused[class]) - 1; n >= 0 {
-				b.slot, unused[class] = unused[class][n], unused[class][:n]
-			} else {
-				b.slot, m.slots = int32(m.slots), m.slots+1<<class
-			}
-			b.mapped = b.rows // now counts those yet to be met
+		g, b := e.elements[row.element], &blocks[row.block]
+		if *p = (pivot{b.group, b.cols, g.offset, g.start, g.group.size, 0, 0}); b.rows > 1 {
+			p.slot = row.block + 1
 		}
-		m.pivots[col], latest[row.block] = p, uint32(col)
-		if b.mapped--; b.mapped == 0 {
-			class := bits.Len32(uint32(b.rows - 1))
-			unused[class] = append(unused[class], b.slot)
+	}
+	var unused [32][]int32 // by the logarithm of their number
+	type progress struct{ latest, met int32 }
+	states := make([]progress, len(blocks))
+	for col := len(m.pivots) - 1; col >= 0; col-- {
+		p := &m.pivots[col]
+		if p.group == None || p.slot == 0 {
+			continue
+		}
+		state, rows := &states[p.slot-1], blocks[p.slot-1].rows
+		class := bits.Len32(uint32(rows - 1))
+		if n := len(unused[class]) - 1; state.met > 0 {
+			next := &m.pivots[state.latest]
+			p.to, p.slot, p.next = next.from, next.slot, uint32(state.latest)
+		} else if n >= 0 {
+			p.slot, unused[class] = unused[class][n], unused[class][:n]
+		} else {
+			p.slot, m.slots = int32(m.slots), m.slots+1<<class
+		}
+		if *state = (progress{int32(col), state.met + 1}); state.met == rows {
+			unused[class] = append(unused[class], p.slot)
 		}
 	}
 }
 
 // sortTargets puts the targets with the smallest monomials first, since those
-// need the fewest reducers.
+// need the fewest reducers and are the likeliest to be useful.
 func (m *matrix) sortTargets() {
-	first := func(t target) int32 {
+	first := func(t *target) int32 {
 		if t.lead == None && t.length() > 0 {
-			return int32(m.tail(t.origin)[0])
+			return int32(t.cols[t.start])
 		}
 		return t.lead
 	}
 	slices.SortFunc(m.targets, func(a, b target) int {
-		if tune[8] == 1 {
-			return cmp.Or(cmp.Compare(first(a), first(b)), cmp.Compare(a.vector, b.vector))
+		if c := first(&b) - first(&a); c != 0 {
+			return int(c)
 		}
-		if tune[8] == 2 {
-			return cmp.Or(cmp.Compare(a.vector, b.vector), cmp.Compare(first(b), first(a)))
-		}
-		return cmp.Or(cmp.Compare(first(b), first(a)), cmp.Compare(a.vector, b.vector))
+		return cmp.Compare(a.vector, b.vector)
 	})
 }

@@ -34,34 +34,41 @@ func (rec *recorder) note(uses []use, useful uint32) {
 	}
 }
 
-// echelonStep records that rows were found in this order. Sorted by leading
+// recordEchelon records that rows were found in this order. Sorted by leading
 // column, they became the elements, whose groups lie in the supports' columns.
-func (rec *recorder) echelonStep(m *matrix, rows, sorted []row, elements []*element, supports map[*group][]uint32) {
+func (e *engine) recordEchelon(rows, sorted []row, elements []*element, supports map[*group][]uint32) {
 	results := make([]Row, len(rows))
 	for i, r := range rows {
 		at, _ := slices.BinarySearchFunc(sorted, r.lead, func(s row, lead int32) int { return cmp.Compare(s.lead, lead) })
 		g := elements[at]
 		results[i] = Row{r.lead, g.vector, supports[g.group][g.start:]}
 	}
-	rec.step(m, rows, results, true)
+	e.recordStep(rows, results, true)
 }
 
-// step records that the rows' targets gave the results. It keeps only the
+// recordStep records that the rows' targets gave the results. It keeps only the
 // reducers that were used, and the columns that something lies in.
-func (rec *recorder) step(m *matrix, rows []row, results []Row, echelon bool) {
+func (e *engine) recordStep(rows []row, results []Row, echelon bool) {
+	m, rec := &e.matrix, e.recorder
 	step := Step{Results: results, Echelon: echelon}
 	for col, used := range rec.used {
 		if used {
-			by := m.reducer(uint32(col))
-			step.Reducers = append(step.Reducers, Row{int32(col), by.vector, m.tail(by)})
+			step.Reducers = append(step.Reducers, e.reducerRow(uint32(col)))
 		}
 	}
 	for _, r := range rows {
 		t := m.targets[r.target]
-		step.Rows = append(step.Rows, Row{t.lead, t.vector, m.tail(t.origin)})
+		step.Rows = append(step.Rows, Row{t.lead, t.vector, t.cols[t.start:]})
 	}
 	step.compact(len(m.pivots))
 	rec.steps = append(rec.steps, step)
+}
+
+// reducerRow returns a column's reducer.
+func (e *engine) reducerRow(col uint32) Row {
+	m := &e.matrix
+	g := e.elements[m.origins[m.ids[col]].element]
+	return Row{int32(col), g.vector, m.maps.from(m.pivots[col].cols)[g.start:g.group.size]}
 }
 
 // compact gives the step copies of its tails, over only the columns in use.

@@ -1,8 +1,10 @@
 package f4
 
 import (
+	"cmp"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/modp"
 )
@@ -24,10 +26,11 @@ type reducer struct {
 	modp.Accumulator
 	field   *modp.Field
 	matrix  *matrix
+	groups  []*group
 	round   int // the matrix that it was last reset for
-	cost    int // of the last sweep
+	cost    int // of the pass so far
 	factors []modp.Factor
-	active  []int32 // for each block, how many factors are in its slots
+	active  []int32 // at a block's first slot, how many of its slots are filled
 	uses    []use   // if not nil, the reducers that the last sweep needed
 
 	// What remainders last returned.
@@ -50,10 +53,10 @@ const combineRows = 64
 // reset prepares for the engine's matrix.
 func (r *reducer) reset(e *engine) {
 	m := &e.matrix
-	r.field, r.matrix, r.round = e.field, m, e.rounds
+	r.field, r.matrix, r.groups, r.round = e.field, m, e.groups, e.rounds
 	r.Reset(e.field, len(m.pivots))
 	r.factors = resize(r.factors, max(m.slots, lanes, min(combineRows, len(m.targets))))
-	r.active = resize(r.active, len(m.blocks))
+	r.active = resize(r.active, m.slots)
 	clear(r.active)
 	r.keptCols.release()
 	r.keptCoefs.release()
@@ -63,20 +66,25 @@ func (r *reducer) reset(e *engine) {
 }
 
 // putTargets puts one target in each lane.
-func (r *reducer) putTargets(targets []target) {
-	for lane, t := range targets {
+func (r *reducer) putTargets(targets []int32) {
+	for lane, i := range targets {
+		t := &r.matrix.targets[i]
 		if t.lead != None {
 			r.Put(lane, []uint32{uint32(t.lead)}, []modp.Signed{1})
 		}
-		r.Put(lane, r.matrix.tail(t.origin), t.tail())
+		r.Put(lane, t.cols[t.start:], t.tail())
+		r.cost += putCost * t.length()
 	}
 }
 
-// combine puts a random combination of the targets in each lane. They are
-// sorted by block, then by start.
-func (r *reducer) combine(targets []target, rng *rand.Rand) {
-	n := 0
-	for i, t := range targets {
+// combine puts a random combination of the targets in each lane.
+func (r *reducer) combine(targets []int32, rng *rand.Rand) {
+	all, n := r.matrix.targets, 0
+	targets = slices.SortedFunc(slices.Values(targets), func(a, b int32) int {
+		return cmp.Or(cmp.Compare(all[a].block, all[b].block), cmp.Compare(all[a].start, all[b].start))
+	})
+	for i, at := range targets {
+		t := &all[at]
 		factor := &r.factors[n]
 		factor.Randomize(r.field, rng)
 		factor.Offset = t.offset
@@ -85,12 +93,13 @@ func (r *reducer) combine(targets []target, rng *rand.Rand) {
 		}
 		n++
 		rows, to := r.factors[:n], t.group.size
-		if n < combineRows && i+1 < len(targets) && targets[i+1].block == t.block {
-			to = targets[i+1].start
+		if n < combineRows && i+1 < len(targets) && all[targets[i+1]].block == t.block {
+			to = all[targets[i+1]].start
 		} else {
 			n = 0
 		}
-		r.Add(rows, t.group.coefs, r.matrix.blocks[t.block].cols, int(t.start), int(to))
+		r.Add(rows, t.group.coefs, t.cols, int(t.start), int(to))
+		r.cost += pivotCost + rectangleCost(len(rows), int(to-t.start))
 		stat.count(0, len(rows), int(to-t.start))
 	}
 }
@@ -103,14 +112,14 @@ const pollEvery = 1 << 18
 // far and its columns up to the next. It returns false if stop made it give up.
 func (r *reducer) sweep(stop func() bool) bool {
 	m, poll := r.matrix, pollEvery
-	r.uses, r.cost = r.uses[:0], 0
+	r.uses = r.uses[:0]
 	for col := r.Next(0); int(col) < len(m.pivots); col = r.Next(col + 1) {
 		p := &m.pivots[col]
-		if p.block == None {
+		if p.group == None {
 			continue
 		}
-		b, n := &m.blocks[p.block], r.active[p.block]
-		factor := &r.factors[b.slot+n]
+		n := r.active[p.slot]
+		factor := &r.factors[p.slot+n]
 		if nonzero := r.Take(factor, col); nonzero != 0 {
 			factor.Offset = p.offset
 			n++
@@ -120,14 +129,14 @@ func (r *reducer) sweep(stop func() bool) bool {
 		} else if n == 0 {
 			continue
 		}
-		if r.active[p.block] = 0; p.next != 0 {
-			r.active[p.block] = n
+		if r.active[p.slot] = 0; p.next != 0 {
+			r.active[p.slot] = n
 			r.Touch(p.next)
 		}
 		stat.pivot()
-		r.Add(r.factors[b.slot:b.slot+n], b.coefs, b.cols, int(p.from), int(p.to))
+		r.Add(r.factors[p.slot:p.slot+n], r.groups[p.group].coefs, m.maps.from(p.cols), int(p.from), int(p.to))
 		stat.count(1, int(n), int(p.to-p.from))
-		if r.cost += pivotCost + (columnCost+entryCost*int(n))*int(p.to-p.from); r.cost > poll {
+		if r.cost += pivotCost + rectangleCost(int(n), int(p.to-p.from)); r.cost > poll {
 			if poll = r.cost + pollEvery; stop() {
 				return false
 			}

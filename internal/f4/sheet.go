@@ -25,14 +25,15 @@ func (r *reducer) reduceBy(sheets []sheet) {
 			}
 		}
 		r.Add(r.factors[:n], s.coefs, cols, 0, len(cols))
+		r.cost += rectangleCost(n, len(cols)) * min(n, 1)
 		stat.count(2, n, len(cols))
 	}
 }
 
 // echelonize empties the accumulator and returns the reduced echelon form of its
-// lanes, with the lanes that were independent of those before them. Lane 0 held
-// the target numbered first.
-func (r *reducer) echelonize(first int) (sheets []sheet, independent uint32) {
+// lanes, with the lanes that were independent of those before them. Each row's
+// target is its lane.
+func (r *reducer) echelonize() (sheets []sheet, independent uint32) {
 	if r.remainders() == 0 {
 		return nil, 0
 	}
@@ -40,7 +41,7 @@ func (r *reducer) echelonize(first int) (sheets []sheet, independent uint32) {
 	dense := make([][]modp.Signed, 0, lanes)
 	for lane, rest := range &r.rests {
 		if rest != nil {
-			dense, rows = append(dense, rest), append(rows, row{coefs: rest, target: int32(first + lane)})
+			dense, rows = append(dense, rest), append(rows, row{coefs: rest, target: int32(lane)})
 		}
 	}
 	pivots, n, entries := r.field.Echelon(dense), 0, 0
@@ -48,7 +49,7 @@ func (r *reducer) echelonize(first int) (sheets []sheet, independent uint32) {
 		if at >= 0 {
 			rows[n] = rows[i]
 			rows[n].lead, rows[n].coefs[at] = int32(r.cols[at]), 0
-			independent |= 1 << (int(rows[n].target) - first)
+			independent |= 1 << rows[n].target
 			entries += countNonzero(rows[n].coefs)
 			pivots[n] = at
 			n++

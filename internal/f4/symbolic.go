@@ -12,10 +12,43 @@ import (
 
 // A task is what a matrix is to reduce.
 type task struct {
-	degree  uint64 // at least that of each monomial below, and of their leading ones
+	degree  uint64 // at least that of each leading monomial below
 	pairs   []pair
 	polys   []*element
-	columns []poly.Monomial // more monomials, which become the first to be met
+	columns []poly.Monomial // more monomials, which get the first ids
+}
+
+// A draft is what it takes to build a matrix, and not to reduce it.
+type draft struct {
+	monomials   table
+	blocks      []block
+	multipliers []uint64 // by block
+	grown       []int32  // the blocks that have columns yet to be found
+	sorter      sorter
+
+	// The blocks of groups with several elements, by multiplier and group.
+	shared       table
+	sharedBlocks []int32
+}
+
+// A block is one monomial's multiples of the elements of one group. They share
+// a list of columns, so their coefficients form a dense staircase.
+type block struct {
+	group  int32
+	cols   address // for each monomial of the group, from needed on
+	needed int32   // the least start of its rows
+	mapped int32   // from where cols is filled in, or None while it is new
+	rows   int32   // how many are reducers
+}
+
+func (d *draft) bytes() int64 {
+	return d.monomials.bytes() + d.shared.bytes() + 24*int64(cap(d.blocks)) + 8*int64(cap(d.multipliers)) + 32*int64(cap(d.sorter.items))
+}
+
+func (d *draft) reset(l *layout) {
+	d.monomials.reset(l.words)
+	d.shared.reset(l.words + 1)
+	d.blocks, d.multipliers, d.grown, d.sharedBlocks = d.blocks[:0], d.multipliers[:0], d.grown[:0], d.sharedBlocks[:0]
 }
 
 // A tooNarrow says that a matrix needs a layout that holds this degree.
@@ -25,39 +58,40 @@ func (tooNarrow) Error() string { return "f4: the layout is too narrow" }
 
 // build makes e.matrix for a task. The polys are its first targets, in order.
 func (e *engine) build(job task) error {
+	e.claimed.Store(0)
 	for degree := job.degree; ; {
-		if err := e.widen(degree); err != nil {
-			return err
+		err := e.widen(degree)
+		if err == nil {
+			err = e.preprocess(job)
 		}
-		err := e.preprocess(job)
 		if need, ok := errors.AsType[tooNarrow](err); ok {
 			degree = uint64(need)
-			continue
-		}
-		if err != nil {
+		} else if err != nil {
 			return err
+		} else {
+			break
 		}
-		m := &e.matrix
-		e.rounds, e.work = e.rounds+1, e.work+m.entries
-		if e.opt.Progress != nil {
-			rows := len(m.targets)
-			for i := range m.blocks {
-				rows += int(m.blocks[i].rows)
-			}
-			e.opt.Report(run.Progress{Phase: "basis", Done: len(e.elements), Detail: fmt.Sprintf("degree %d, matrix %d×%d", job.degree, rows, len(m.origins))})
-		}
-		return e.arrange()
 	}
+	m := &e.matrix
+	e.rounds, e.work = e.rounds+1, e.work+m.entries
+	if e.opt.Progress != nil {
+		detail := fmt.Sprintf("degree %d, matrix %d×%d", job.degree, m.rows+len(m.targets), len(m.origins))
+		e.opt.Report(run.Progress{Phase: "basis", Done: len(e.elements), Detail: detail})
+	}
+	defer e.dropLargeDraft()
+	return e.arrange()
 }
 
 // preprocess finds the rows and columns in waves: new rows give new columns,
 // and those give new reducers. A column's reducer depends only on its monomial,
 // so the order in which goroutines meet columns changes nothing.
 func (e *engine) preprocess(job task) error {
-	m, s := &e.matrix, &e.scratch[0]
+	m, d := &e.matrix, &e.draft
 	m.reset(e.layout)
+	d.reset(e.layout)
+	d.monomials.shared = e.opt.Threads > 1
 	for _, mono := range job.columns {
-		e.meet(mono, s)
+		e.meet(mono)
 	}
 	for _, g := range job.polys {
 		if need := g.degree + g.excess; need > e.layout.limit {
@@ -65,151 +99,159 @@ func (e *engine) preprocess(job task) error {
 		}
 		lead := int32(None)
 		if g.lead != nil {
-			lead = int32(e.meet(g.lead, s))
+			lead = int32(e.meet(g.lead))
 		}
-		m.targets = append(m.targets, target{e.attach(g, None), lead})
+		m.targets = append(m.targets, target{element: g, block: e.attach(g, None), lead: lead})
 	}
 	if err := e.addPairs(job.pairs); err != nil {
 		return err
 	}
-	for done := 0; ; {
-		if err := cmp.Or(e.withinLimits(), e.mapGrownBlocks()); err != nil || done == m.monomials.count {
+	for done := 0; ; done = len(m.origins) {
+		if e.opt.MaxWork > 0 && e.work+m.entries > e.opt.MaxWork {
+			return run.Limitf("the Gröbner basis takes more than %d matrix entries", e.opt.MaxWork)
+		}
+		if err := e.mapGrownBlocks(); err != nil || done == d.monomials.count {
 			return err
 		}
 		if err := e.addReducers(done); err != nil {
 			return err
 		}
-		done = len(m.origins)
 	}
 }
 
-func (e *engine) withinLimits() error {
-	if e.opt.MaxWork > 0 && e.work+e.matrix.entries > e.opt.MaxWork {
-		return run.Limitf("the Gröbner basis takes more than %d matrix entries", e.opt.MaxWork)
-	}
-	return e.afford(0)
-}
-
-// meet returns the number of a monomial's column.
-func (e *engine) meet(mono poly.Monomial, s *scratch) uint32 {
-	k := s.key[:e.layout.words]
+// meet returns the id of a monomial's column.
+func (e *engine) meet(mono poly.Monomial) uint32 {
+	k := e.scratch[0].key[:e.layout.words]
 	e.layout.pack(k, mono)
-	return e.matrix.monomials.intern(k)
+	return e.draft.monomials.intern(k)
+}
+
+// extendOrigins gives the columns that are new no reducer.
+func (e *engine) extendOrigins() {
+	m := &e.matrix
+	m.origins = slices.Grow(m.origins, e.draft.monomials.count-len(m.origins))
+	for len(m.origins) < e.draft.monomials.count {
+		m.origins = append(m.origins, origin{None, None})
+	}
 }
 
 // addPairs adds both halves of each pair's S-polynomial. Of the rows with one
 // leading monomial, the oldest element's is the reducer of the others.
 func (e *engine) addPairs(pairs []pair) error {
-	m, s := &e.matrix, &e.scratch[0]
+	m, mono := &e.matrix, e.scratch[0].mono
 	halves := make([]uint64, 0, 2*len(pairs))
 	for _, p := range pairs {
 		older, newer := e.elements[p.older], e.elements[p.newer]
 		if need := p.degree + max(older.excess, newer.excess); need > e.layout.limit {
 			return tooNarrow(need)
 		}
-		lcm(s.mono, older.lead, newer.lead)
-		id := uint64(e.meet(s.mono, s)) << 32
+		lcm(mono, older.lead, newer.lead)
+		id := uint64(e.meet(mono)) << 32
 		halves = append(halves, id|uint64(p.older), id|uint64(p.newer))
 	}
 	slices.Sort(halves)
-	m.origins = append(m.origins, make([]origin, m.monomials.count)...)
+	e.extendOrigins()
 	for _, half := range slices.Compact(halves) {
-		id := int32(half >> 32)
-		if row := e.attach(e.elements[uint32(half)], id); m.origins[id].element == nil {
-			m.origins[id] = row
-			m.blocks[row.block].rows++
+		if id, i := int32(half>>32), int32(half); m.origins[id].element == None {
+			e.setReducer(id, i)
 		} else {
-			m.targets = append(m.targets, target{row, id})
+			m.targets = append(m.targets, target{element: e.elements[i], block: e.attach(e.elements[i], id), lead: id})
 		}
 	}
 	return nil
 }
 
-// attach returns the multiple of g that leads with the monomial numbered lead,
-// or g itself for None.
-func (e *engine) attach(g *element, lead int32) origin {
-	m, words := &e.matrix, e.layout.words
+func (e *engine) setReducer(id, element int32) {
+	block := e.attach(e.elements[element], id)
+	e.matrix.origins[id] = origin{element, block}
+	e.matrix.rows++
+	e.draft.blocks[block].rows++
+}
+
+// attach adds the multiple of g that leads in the column with this id, or g
+// itself for None, to its block, and returns that.
+func (e *engine) attach(g *element, lead int32) int32 {
+	d, words := &e.draft, e.layout.words
 	k := e.scratch[0].key[:words+1]
-	clear(k)
-	if lead != None {
-		for w, word := range m.monomials.key(uint32(lead)) {
+	if lead == None {
+		clear(k)
+	} else {
+		for w, word := range d.monomials.key(uint32(lead)) {
 			k[w] = word - g.key[w]
 		}
 	}
-	k[words] = g.group.id
-	id := int32(m.multipliers.intern(k))
-	if int(id) == len(m.blocks) {
-		m.blocks = append(m.blocks, block{coefs: g.group.coefs, group: g.group, needed: g.start, mapped: g.group.size})
-		m.grown = append(m.grown, id)
-	} else if b := &m.blocks[id]; g.start < b.needed {
-		if b.needed == b.mapped {
-			m.grown = append(m.grown, id)
+	e.matrix.entries += int64(g.length()) + 1
+	id := int32(len(d.blocks))
+	if g.group.shared {
+		k[words] = uint64(g.group.id)
+		if known := int(d.shared.add(k)); known < len(d.sharedBlocks) {
+			id = d.sharedBlocks[known]
+			b := &d.blocks[id]
+			if g.start < b.needed && b.needed == b.mapped {
+				d.grown = append(d.grown, id)
+			}
+			b.needed = min(b.needed, g.start)
+			return id
 		}
-		b.needed = g.start
+		d.sharedBlocks = append(d.sharedBlocks, id)
 	}
-	m.entries += int64(g.length()) + 1
-	return origin{g, id}
+	d.blocks = append(d.blocks, block{group: g.group.id, needed: g.start, mapped: None})
+	d.multipliers, d.grown = append(d.multipliers, k[:words]...), append(d.grown, id)
+	return id
 }
 
-// addReducers finds the reducers of the columns from number first on.
+// addReducers finds the reducers of the columns from this id on.
 func (e *engine) addReducers(first int) error {
-	m := &e.matrix
-	m.origins = append(m.origins, make([]origin, m.monomials.count-len(m.origins))...)
-	fresh := m.origins[first:]
-	err := e.split(len(fresh), 512, func(s *scratch, from, to int) error {
+	e.extendOrigins()
+	fresh := e.matrix.origins[first:]
+	err := e.split(len(fresh), 256, func(s *scratch, from, to int) error {
 		for i := from; i < to; i++ {
-			if fresh[i].element != nil {
+			if fresh[i].element != None {
 				continue
 			}
-			degree := e.layout.unpack(s.mono, m.monomials.key(uint32(first+i)))
+			degree := e.layout.unpack(s.mono, e.draft.monomials.key(uint32(first+i)))
 			g := e.divisor(s.mono, s)
-			if g != nil && degree+g.excess > e.layout.limit {
-				return tooNarrow(degree + g.excess)
+			if g != None && degree+e.elements[g].excess > e.layout.limit {
+				return tooNarrow(degree + e.elements[g].excess)
 			}
-			fresh[i] = origin{g, None}
+			fresh[i].element = g
 		}
 		return nil
 	})
-	if err != nil {
-		return err
-	}
 	for i, row := range fresh {
-		if row.element != nil && row.block == None {
-			fresh[i] = e.attach(row.element, int32(first+i))
-			m.blocks[fresh[i].block].rows++
+		if row.element != None && row.block == None {
+			e.setReducer(int32(first+i), row.element)
 		}
 	}
-	return nil
+	return err
 }
 
 // mapGrownBlocks finds the columns that blocks have come to need.
 func (e *engine) mapGrownBlocks() error {
-	m, words := &e.matrix, e.layout.words
+	m, d, words := &e.matrix, &e.draft, e.layout.words
 	var entries int64
-	for _, id := range m.grown {
-		b := &m.blocks[id]
-		entries += int64(b.mapped - b.needed)
-		if b.cols == nil {
-			size := m.maps.size
-			if b.cols = m.maps.get(int(b.group.size)); m.maps.size > size {
-				if err := e.afford(0); err != nil {
-					return err
-				}
+	for _, id := range d.grown {
+		b, before := &d.blocks[id], m.maps.size
+		if b.mapped == None {
+			b.mapped = e.groups[b.group].size
+			b.cols = m.maps.reserve(int(b.mapped))
+		}
+		if entries += int64(b.mapped - b.needed); m.maps.size > before {
+			if err := cmp.Or(e.ctx.Err(), e.claim(0)); err != nil {
+				return err
 			}
 		}
 	}
 	stat.lookups += entries
-	m.mapped += entries
-	// A block whose first row had no tail may be listed twice.
-	slices.Sort(m.grown)
-	grown := slices.Compact(m.grown)
-	m.grown = m.grown[:0]
-	return e.split(len(grown), e.blockGrain(len(grown), entries*int64(words)), func(s *scratch, from, to int) error {
+	grown := d.grown
+	m.mapped, d.grown = m.mapped+entries, d.grown[:0]
+	return e.split(len(grown), blockGrain(len(grown), entries*int64(words)), func(s *scratch, from, to int) error {
 		for _, id := range grown[from:to] {
-			b := &m.blocks[id]
-			m.monomials.internProducts(b.cols[b.needed:b.mapped], b.group.keys[int(b.needed)*words:], m.multipliers.key(uint32(id)), s.key[:words])
+			b := &d.blocks[id]
+			keys := e.groups[b.group].keys[int(b.needed)*words:]
+			d.monomials.internProducts(m.maps.from(b.cols)[b.needed:b.mapped], keys, e.layout.at(d.multipliers, int(id)), s.key[:words])
 			b.mapped = b.needed
 		}
-		return e.afford(0)
+		return e.claim(0)
 	})
 }

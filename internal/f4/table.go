@@ -1,6 +1,7 @@
 package f4
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"sync"
@@ -10,10 +11,11 @@ import (
 // A table numbers keys in the order in which it meets them. Many goroutines may
 // use it at once: only a new key takes the lock.
 type table struct {
-	words int
-	mu    sync.Mutex
-	count int
-	store atomic.Pointer[store]
+	words  int
+	shared bool // by several goroutines
+	mu     sync.Mutex
+	count  int
+	store  atomic.Pointer[store]
 }
 
 // A store is a table's open-addressed hash table. A full one is replaced and
@@ -48,9 +50,11 @@ func (t *table) keys() []uint64 { return t.store.Load().keys[:t.count*t.words] }
 
 func (t *table) key(id uint32) key { return t.store.Load().keys[int(id)*t.words:][:t.words] }
 
-func (t *table) bytes() int {
-	s := t.store.Load()
-	return 4*len(s.slots) + 8*len(s.keys)
+func (t *table) bytes() int64 {
+	if s := t.store.Load(); s != nil {
+		return 4*int64(len(s.slots)) + 8*int64(len(s.keys))
+	}
+	return 0
 }
 
 // mix adds a word to a hash, whose high bits are the good ones.
@@ -83,8 +87,10 @@ func (t *table) intern(k key) uint32 {
 
 // add is intern for a key that is probably new.
 func (t *table) add(k key) uint32 {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	if t.shared {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+	}
 	s := t.store.Load()
 	if t.count*t.words == len(s.keys) {
 		s = t.grow(s)
@@ -112,59 +118,77 @@ func (t *table) grow(old *store) *store {
 
 // internProducts sets ids to the numbers of the keys times by. It overwrites
 // scratch.
+//
+// It first reads each product's first slot, in a loop with no branch to
+// mispredict, so that many cache misses overlap. Then it checks those guesses.
 func (t *table) internProducts(ids []uint32, keys []uint64, by, scratch key) {
-	for len(ids) > 0 {
-		n, s := 0, t.store.Load()
-		switch t.words {
-		case 1:
-			n = s.findProducts1(ids, keys, by[0])
-		case 2:
-			n = s.findProducts2(ids, keys, by[0], by[1])
-		}
+	s, words := t.store.Load(), t.words
+	s.guess(ids, keys, by[:words])
+	for {
+		n := s.confirm(ids, keys, by[:words])
 		if n == len(ids) {
 			return
 		}
 		for w := range scratch {
-			scratch[w] = keys[n*t.words+w] + by[w]
+			scratch[w] = keys[n*words+w] + by[w]
 		}
 		ids[n] = t.intern(scratch)
-		ids, keys = ids[n+1:], keys[(n+1)*t.words:]
+		ids, keys = ids[n+1:], keys[(n+1)*words:]
 	}
 }
 
-// findProducts1 is internProducts for keys of one word. It stops at the first
-// that is missing, and returns how many it found.
-func (s *store) findProducts1(ids []uint32, keys []uint64, by uint64) int {
-	slots, known, shift := s.slots, s.keys, s.shift&63
-	for i, word := range keys[:len(ids)] {
-		word += by
-		for slot := mix(0, word) >> shift; ; slot = (slot + 1) & uint64(len(slots)-1) {
-			id := uint(slots[slot].Load()) - 1
-			if id >= uint(len(known)) {
-				return i
+// guess sets ids to one less than the first slots of the keys times by.
+func (s *store) guess(ids []uint32, keys []uint64, by key) {
+	slots, shift := s.slots, s.shift&63
+	switch by0 := by[0]; len(by) {
+	case 1:
+		for i, word := range keys[:len(ids)] {
+			ids[i] = slots[mix(0, word+by0)>>shift].Load() - 1
+		}
+	case 2:
+		for i := range ids {
+			k := keys[2*i : 2*i+2]
+			ids[i] = slots[mix(mix(0, k[0]+by0), k[1]+by[1])>>shift].Load() - 1
+		}
+	default:
+		for i := range ids {
+			var hash uint64
+			for w, word := range keys[i*len(by):][:len(by)] {
+				hash = mix(hash, word+by[w])
 			}
-			if known[id] == word {
-				ids[i] = uint32(id)
-				break
-			}
+			ids[i] = slots[hash>>shift].Load() - 1
 		}
 	}
-	return len(ids)
 }
 
-// findProducts2 is findProducts1 for keys of two words.
-func (s *store) findProducts2(ids []uint32, keys []uint64, by0, by1 uint64) int {
-	slots, known, shift := s.slots, s.keys, s.shift&63
-	for i := range ids {
-		word1, word0 := keys[2*i+1]+by1, keys[2*i]+by0
-		for slot := mix(mix(0, word0), word1) >> shift; ; slot = (slot + 1) & uint64(len(slots)-1) {
-			at := 2*uint(slots[slot].Load()) - 1
-			if at >= uint(len(known)) {
+// confirm returns how many of the guesses, from the first, are right.
+func (s *store) confirm(ids []uint32, keys []uint64, by key) int {
+	known := s.keys
+	switch by0 := by[0]; len(by) {
+	case 1:
+		for i, word := range keys[:len(ids)] {
+			if id := uint(ids[i]); id >= uint(len(known)) || known[id] != word+by0 {
 				return i
 			}
-			if (known[at]^word1)|(known[at-1]^word0) == 0 {
-				ids[i] = uint32(at / 2)
-				break
+		}
+	case 2:
+		for i, id := range ids {
+			at, k := 2*uint(id)+1, keys[2*i:2*i+2]
+			if at >= uint(len(known)) || (known[at-1]^(k[0]+by0))|(known[at]^(k[1]+by[1])) != 0 {
+				return i
+			}
+		}
+	default:
+		for i, id := range ids {
+			if id == math.MaxUint32 {
+				return i
+			}
+			differ, k := uint64(0), known[int(id)*len(by):][:len(by)]
+			for w, word := range keys[i*len(by):][:len(by)] {
+				differ |= k[w] ^ (word + by[w])
+			}
+			if differ != 0 {
+				return i
 			}
 		}
 	}

@@ -1,10 +1,10 @@
 package f4
 
-var tune = [10]int{0, 50, 150, 16, 150}
+var tune = [10]int{0, 50, 400, 16, 25, 20, 20, 32}
 
 type stats struct {
-	lookups, pivots, passes int64
-	ent, cols               [3]int64
+	cost, lookups, pivots, passes int64
+	ent, cols                     [4]int64
 }
 
 var stat stats

@@ -8,6 +8,7 @@ package modp
 import (
 	"math/big"
 	"math/bits"
+	"math/rand/v2"
 )
 
 // A Signed is a residue in [-(p-1)/2, p/2].
@@ -132,6 +133,13 @@ func (f *Field) Signed(x uint32) Signed {
 
 // Unsigned returns the residue x in [0, p).
 func (f *Field) Unsigned(x Signed) uint32 { return uint32(x) + f.P&uint32(x>>31) }
+
+// Randomize fills x with independent, uniform residues.
+func (f *Field) Randomize(x []Signed, rng *rand.Rand) {
+	for i := range x {
+		x[i] = f.Signed(rng.Uint32N(f.P))
+	}
+}
 
 // Negate returns -x.
 func (f *Field) Negate(x Signed) Signed {

@@ -15,6 +15,11 @@ func scatterAVX2(f *uint32, base *[16]int64, touched *byte, cols *uint32, n int,
 //go:noescape
 func takeAVX2(f *uint32, dst *[16]int32, src *[16]int64) uint32
 
+// gatherAVX2 is gatherGo.
+//
+//go:noescape
+func gatherAVX2(f *uint32, dst *[8]int32, probes *[8]int32, cols *uint32, coefs *int32, n int)
+
 // mulAdd1AVX2 is mulAddGo on 1 of the rows, for k0 < k1 and whole vectors of columns.
 //
 //go:noescape

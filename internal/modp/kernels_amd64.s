@@ -984,6 +984,176 @@ TEXT ·takeAVX2(SB), NOSPLIT, $0-28
 	VZEROUPPER
 	RET
 
+// func gatherAVX2(f *uint32, dst *[8]int32, probes *[8]int32, cols *uint32, coefs *int32, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-48
+	MOVQ         f+0(FP), AX
+	MOVQ         dst+8(FP), CX
+	MOVQ         probes+16(FP), DX
+	MOVQ         cols+24(FP), BX
+	MOVQ         coefs+32(FP), SI
+	VPBROADCASTD 8(AX), Y0
+	VPBROADCASTQ constants<>+0(SB), Y1
+	MOVQ         n+40(FP), DI
+	VMOVUPS      (CX), Y2
+	VMOVSHDUP    Y2, Y3
+	VPSRLQ       $0x1f, Y1, Y4
+	VPMULDQ      Y4, Y2, Y2
+	VPMULDQ      Y4, Y3, Y3
+
+single:
+	TESTQ        $0x00000007, DI
+	JZ           fold
+	VPBROADCASTD (SI), Y4
+	MOVL         (BX), R8
+	SHLQ         $0x05, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVSHDUP    Y5, Y6
+	VPMULDQ      Y4, Y5, Y5
+	VPSUBQ       Y5, Y2, Y2
+	VPMULDQ      Y4, Y6, Y6
+	VPSUBQ       Y6, Y3, Y3
+	ADDQ         $0x04, BX
+	ADDQ         $0x04, SI
+	SUBQ         $0x01, DI
+	JMP          single
+
+group:
+	VPBROADCASTD (SI), Y4
+	MOVL         (BX), R8
+	SHLQ         $0x05, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVSHDUP    Y5, Y6
+	VPMULDQ      Y4, Y5, Y5
+	VPSUBQ       Y5, Y2, Y2
+	VPMULDQ      Y4, Y6, Y6
+	VPSUBQ       Y6, Y3, Y3
+	VPBROADCASTD 4(SI), Y4
+	MOVL         4(BX), R8
+	SHLQ         $0x05, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVSHDUP    Y5, Y6
+	VPMULDQ      Y4, Y5, Y5
+	VPSUBQ       Y5, Y2, Y2
+	VPMULDQ      Y4, Y6, Y6
+	VPSUBQ       Y6, Y3, Y3
+	VPBROADCASTD 8(SI), Y4
+	MOVL         8(BX), R8
+	SHLQ         $0x05, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVSHDUP    Y5, Y6
+	VPMULDQ      Y4, Y5, Y5
+	VPSUBQ       Y5, Y2, Y2
+	VPMULDQ      Y4, Y6, Y6
+	VPSUBQ       Y6, Y3, Y3
+	VPBROADCASTD 12(SI), Y4
+	MOVL         12(BX), R8
+	SHLQ         $0x05, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVSHDUP    Y5, Y6
+	VPMULDQ      Y4, Y5, Y5
+	VPSUBQ       Y5, Y2, Y2
+	VPMULDQ      Y4, Y6, Y6
+	VPSUBQ       Y6, Y3, Y3
+	VPBROADCASTD 16(SI), Y4
+	MOVL         16(BX), R8
+	SHLQ         $0x05, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVSHDUP    Y5, Y6
+	VPMULDQ      Y4, Y5, Y5
+	VPSUBQ       Y5, Y2, Y2
+	VPMULDQ      Y4, Y6, Y6
+	VPSUBQ       Y6, Y3, Y3
+	VPBROADCASTD 20(SI), Y4
+	MOVL         20(BX), R8
+	SHLQ         $0x05, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVSHDUP    Y5, Y6
+	VPMULDQ      Y4, Y5, Y5
+	VPSUBQ       Y5, Y2, Y2
+	VPMULDQ      Y4, Y6, Y6
+	VPSUBQ       Y6, Y3, Y3
+	VPBROADCASTD 24(SI), Y4
+	MOVL         24(BX), R8
+	SHLQ         $0x05, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVSHDUP    Y5, Y6
+	VPMULDQ      Y4, Y5, Y5
+	VPSUBQ       Y5, Y2, Y2
+	VPMULDQ      Y4, Y6, Y6
+	VPSUBQ       Y6, Y3, Y3
+	VPBROADCASTD 28(SI), Y4
+	MOVL         28(BX), R8
+	SHLQ         $0x05, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVSHDUP    Y5, Y6
+	VPMULDQ      Y4, Y5, Y5
+	VPSUBQ       Y5, Y2, Y2
+	VPMULDQ      Y4, Y6, Y6
+	VPSUBQ       Y6, Y3, Y3
+	ADDQ         $0x20, BX
+	ADDQ         $0x20, SI
+	SUBQ         $0x08, DI
+
+fold:
+	VMOVSHDUP    Y2, Y4
+	VPMULDQ      Y0, Y4, Y4
+	VPAND        Y2, Y1, Y2
+	VPADDQ       Y4, Y2, Y2
+	VMOVSHDUP    Y3, Y4
+	VPMULDQ      Y0, Y4, Y4
+	VPAND        Y3, Y1, Y3
+	VPADDQ       Y4, Y3, Y3
+	TESTQ        DI, DI
+	JNZ          group
+	VPBROADCASTD (AX), Y0
+	VPSRLQ       $0x20, Y2, Y1
+	VPBROADCASTQ constants<>+16(SB), Y4
+	VPXOR        Y4, Y1, Y1
+	VPBROADCASTQ constants<>+24(SB), Y4
+	VSUBPD       Y4, Y1, Y1
+	VPBROADCASTQ constants<>+0(SB), Y4
+	VPAND        Y4, Y2, Y4
+	VPBROADCASTQ constants<>+8(SB), Y5
+	VPOR         Y5, Y4, Y4
+	VADDPD       Y4, Y1, Y1
+	VPBROADCASTQ constants<>+32(SB), Y4
+	VPBROADCASTQ 16(AX), Y5
+	VFMADD213PD  Y4, Y5, Y1
+	VPBROADCASTQ constants<>+40(SB), Y4
+	VADDPD       Y4, Y1, Y1
+	VPMULUDQ     Y0, Y1, Y1
+	VPSUBD       Y1, Y2, Y2
+	VPSRLQ       $0x20, Y3, Y1
+	VPBROADCASTQ constants<>+16(SB), Y4
+	VPXOR        Y4, Y1, Y1
+	VPBROADCASTQ constants<>+24(SB), Y4
+	VSUBPD       Y4, Y1, Y1
+	VPBROADCASTQ constants<>+0(SB), Y4
+	VPAND        Y4, Y3, Y4
+	VPBROADCASTQ constants<>+8(SB), Y5
+	VPOR         Y5, Y4, Y4
+	VADDPD       Y4, Y1, Y1
+	VPBROADCASTQ constants<>+32(SB), Y4
+	VPBROADCASTQ 16(AX), Y5
+	VFMADD213PD  Y4, Y5, Y1
+	VPBROADCASTQ constants<>+40(SB), Y4
+	VADDPD       Y4, Y1, Y1
+	VPMULUDQ     Y0, Y1, Y1
+	VPSUBD       Y1, Y3, Y3
+	VPSLLQ       $0x20, Y3, Y3
+	VPBROADCASTQ constants<>+0(SB), Y1
+	VPAND        Y1, Y2, Y2
+	VPOR         Y3, Y2, Y2
+	VPBROADCASTD 4(AX), Y1
+	VPADDD       Y1, Y2, Y2
+	VPSUBD       Y0, Y2, Y3
+	VPMINUD      Y3, Y2, Y2
+	VPSUBD       Y1, Y2, Y2
+	VMOVUPS      Y2, (CX)
+	VZEROUPPER
+	RET
+
 // func mulAdd1AVX2(f *uint32, dst *[]int32, a *[]int32, b *[]int32, k0 int, k1 int, from int, to int)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·mulAdd1AVX2(SB), NOSPLIT, $0-64

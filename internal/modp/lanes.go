@@ -30,9 +30,7 @@ type Factor struct {
 
 // Randomize gives each lane an independent, uniform residue.
 func (x *Factor) Randomize(f *Field, rng *rand.Rand) {
-	for lane := range x.Pack {
-		x.Pack[lane] = f.Signed(rng.Uint32N(f.P))
-	}
+	f.Randomize(x.Pack[:], rng)
 	x.odd = [Lanes - 1]Signed(x.Pack[1:])
 }
 

@@ -130,6 +130,26 @@ func TestAccumulator(t *testing.T) {
 	})
 }
 
+func TestSubRow(t *testing.T) {
+	eachField(t, func(t *testing.T, f *Field, draw func(int) []Signed) {
+		probes, cols := make([]Probe, 40), make([]uint32, 40)
+		for i := range probes {
+			probes[i], cols[i] = Probe(draw(ProbeLanes)), uint32(i*7%40)
+		}
+		for n := range len(cols) {
+			got, coefs := Probe(draw(ProbeLanes)), draw(n)
+			want := got
+			for k, c := range coefs {
+				for lane, x := range probes[cols[k]] {
+					want[lane] = addProduct(f, want[lane], -c, x)
+				}
+			}
+			f.SubRow(&got, probes, cols, coefs)
+			require.Equal(t, want, got)
+		}
+	})
+}
+
 func TestMulAdd(t *testing.T) {
 	eachField(t, func(t *testing.T, f *Field, draw func(int) []Signed) {
 		for _, shape := range [][3]int{{1, 1, 1}, {1, 0, 9}, {4, 8, 16}, {5, 17, 47}, {6, 131, 25}, {2, 3, 600}} {
@@ -224,6 +244,8 @@ func BenchmarkAccumulator(b *testing.B) {
 			}
 		})
 	}
+	probes, coefs := make([]Probe, columns), residues(columns)
+	benchmarkLevels(b, "SubRow", columns*ProbeLanes, func() { a.field.SubRow(&probes[0], probes, cols, coefs) })
 	var x Factor
 	benchmarkLevels(b, "Take", Lanes, func() { a.Touch(0); a.Take(&x, 0) })
 }

@@ -1,0 +1,48 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// gather emits the kernel that sums a sparse row's columns of probes.
+func gather() {
+	TEXT("gatherAVX2", NOSPLIT, "func(f *uint32, dst, probes *[8]int32, cols *uint32, coefs *int32, n int)")
+	Pragma("noescape")
+	Doc("gatherAVX2 is gatherGo.")
+	field, dst, probes, cols, coefs := pointer("f"), pointer("dst"), pointer("probes"), pointer("cols"), pointer("coefs")
+	wrap, low := splat32(field.Offset(fieldWrap)), constant(0)
+	n, sums := Load(Param("n"), GP64()), widen(dst, low)
+	add := func(count int) {
+		for k := range count {
+			col, c, even, odd := GP64(), splat32(coefs.Offset(4*k)), YMM(), YMM()
+			MOVL(cols.Offset(4*k), col.As32())
+			SHLQ(U8(5), col)
+			VMOVUPS(probes.Idx(col, 1), even)
+			VMOVSHDUP(even, odd)
+			for half, x := range []VecVirtual{even, odd} {
+				VPMULDQ(c, x, x)
+				VPSUBQ(x, sums[half], sums[half])
+			}
+		}
+		ADDQ(U8(4*count), cols.Base)
+		ADDQ(U8(4*count), coefs.Base)
+		SUBQ(U8(count), n)
+	}
+	Label("single")
+	TESTQ(U32(foldEvery-1), n)
+	JZ(LabelRef("fold"))
+	add(1)
+	JMP(LabelRef("single"))
+	Label("group")
+	add(foldEvery)
+	Label("fold")
+	for _, sum := range sums {
+		fold(sum, sum, wrap, low)
+	}
+	TESTQ(n, n)
+	JNZ(LabelRef("group"))
+	VMOVUPS(residues(field, sums[0], sums[1]), dst)
+	leave()
+}

@@ -1,0 +1,30 @@
+package f4
+
+import "runtime/debug"
+
+// claim notes that reducing the matrix takes this many more bytes, and returns
+// an error if the computation may not have them.
+func (e *engine) claim(bytes int64) error {
+	if bytes = e.claimed.Add(bytes); e.opt.MaxMemory <= 0 {
+		return nil
+	}
+	return e.opt.Afford("the Gröbner basis", float64(bytes+e.held+16*int64(cap(e.pairs))+e.draft.bytes()+e.matrix.bytes()))
+}
+
+// Small matrices pass their memory on to the next. Large ones give it back as
+// soon as they can, since the garbage collector would let the heap double first.
+const largeMatrix = 1 << 17 // columns
+
+func (e *engine) dropLargeDraft() {
+	if len(e.matrix.pivots) > largeMatrix {
+		e.draft, e.reducers = draft{}, nil
+		debug.FreeOSMemory()
+	}
+}
+
+func (e *engine) dropLargeMatrix() {
+	if len(e.matrix.pivots) > largeMatrix {
+		e.matrix, e.reducers = matrix{}, nil
+		debug.FreeOSMemory()
+	}
+}

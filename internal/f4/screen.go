@@ -1,0 +1,115 @@
+package f4
+
+import (
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/internal/modp"
+)
+
+const probeLanes = modp.ProbeLanes
+
+// A screen tells which targets lie outside the span of the reducers and the
+// sheets. It draws random linear forms that vanish on those, by giving the other
+// columns random values and solving from right to left. That only reads the
+// matrix, and so costs much less than a pass.
+type screen struct {
+	*elimination
+	// zeros counts the forms in a row that found no new direction.
+	zeros int
+	// cleared is targets on which the forms vanished, if that may be by chance.
+	cleared []int32
+}
+
+// Above this prime, ProbeLanes forms vanish on a vector by chance with
+// probability below 2⁻¹¹², so a target that they clear is not looked at again.
+const smallPrime = 1 << 14
+
+// run returns the first targets that are independent modulo the span, at most
+// one for each form, and the others that are outside it.
+func (s *screen) run(targets []int32) (picks, others []int32, err error) {
+	if targets = append(targets, s.cleared...); len(s.cleared) > 0 {
+		slices.Sort(targets)
+	}
+	if err := s.drawForms(); err != nil {
+		return nil, nil, err
+	}
+	values, err := s.evaluate(targets)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.cleared = s.cleared[:0]
+	s.trials++
+	var forms [probeLanes][]modp.Signed
+	for i, at := range targets {
+		if values[i] != (modp.Probe{}) {
+			others = append(others, at)
+			for lane, x := range values[i] {
+				forms[lane] = append(forms[lane], x)
+			}
+		} else if s.field.P < smallPrime {
+			s.cleared = append(s.cleared, at)
+		}
+	}
+	for _, at := range s.field.Echelon(forms[:]) {
+		if s.zeros++; at >= 0 {
+			s.zeros, picks, others[at] = 0, append(picks, others[at]), None
+		}
+	}
+	slices.Sort(picks)
+	if tune[9] == 1 {
+		print("[", len(targets), ">", len(others), ",", len(picks), "] ")
+	}
+	return picks, slices.DeleteFunc(others, func(at int32) bool { return at == None }), nil
+}
+
+// drawForms sets the matrix's probes.
+func (s *screen) drawForms() error {
+	m, f, rng := &s.matrix, s.field, s.random()
+	stat.cost += int64(pivotCost * len(m.pivots))
+	m.probes = resize(m.probes, len(m.pivots))
+	for col := range m.pivots {
+		if m.pivots[col].group == None {
+			f.Randomize(m.probes[col][:], rng)
+		}
+	}
+	for _, sheet := range slices.Backward(s.sheets) {
+		for _, r := range sheet.rows {
+			m.probes[r.lead] = modp.Probe{}
+			f.SubRow(&m.probes[r.lead], m.probes, r.cols, r.coefs)
+			stat.count(3, 1, len(r.coefs))
+		}
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
+	}
+	for col := len(m.pivots) - 1; col >= 0; col-- {
+		if p := &m.pivots[col]; p.group != None {
+			g := s.groups[p.group]
+			m.probes[col] = modp.Probe{}
+			f.SubRow(&m.probes[col], m.probes, m.maps.from(p.cols)[p.from:], g.coefs[p.offset+p.from:p.offset+g.size])
+			stat.count(3, 1, int(g.size-p.from))
+		}
+		if col%256 == 0 && s.ctx.Err() != nil {
+			return s.ctx.Err()
+		}
+	}
+	return nil
+}
+
+// evaluate returns the forms' values on the targets.
+func (s *screen) evaluate(targets []int32) ([]modp.Probe, error) {
+	m, values := &s.matrix, make([]modp.Probe, len(targets))
+	return values, s.split(len(targets), 64, func(_ *scratch, from, to int) error {
+		for i := from; i < to; i++ {
+			t := &m.targets[targets[i]]
+			if t.lead != None {
+				for lane, x := range m.probes[t.lead] {
+					values[i][lane] = s.field.Negate(x)
+				}
+			}
+			s.field.SubRow(&values[i], m.probes, t.cols[t.start:], t.tail())
+			stat.count(3, 1, t.length())
+		}
+		return nil
+	})
+}
