@@ -1,27 +1,57 @@
 package network
 
-import (
-	"math/cmplx"
+import "math/cmplx"
 
-	"github.com/rootbox-dev/rootbox/internal/dense"
-)
-
-// addBendProduct adds (Σ conj(r)·∇²y)·v to dst, and returns |Jv|², for a
-// direction v in the weights of a layer or of Whole. It differentiates
+// addBendProduct adds (Σ conj(r)·∇²y)·v to dst, for a direction
+// v in the weights of a layer or of Whole. It differentiates
 // backpropagation along v, which comes to the recursions of La Corte's
 // Theorem 3.2.1 at the cost of two gradients.
-func (e *Engine) addBendProduct(dst, w, v, r []complex128, layer int) (stretch float64) {
+func (e *Engine) addBendProduct(dst, w, v, r []complex128, layer int) {
 	e.differentiate(2)
 	top := &e.layers[len(e.layers)-1]
 	for t := range e.in.Rows {
 		e.pushTangent(w, v, t, layer)
-		stretch += dense.Norm2(top.dValue)
 		for c, r := range top.row(r, t) {
 			top.delta[c], top.dDelta[c] = cmplx.Conj(r), 0
 		}
 		e.pullTangent(dst, w, v, t, layer)
 	}
-	return stretch
+}
+
+// slopesAlong returns half of the first and second derivatives of Σ|r|² along v.
+func (e *Engine) slopesAlong(w, v, r []complex128, layer int) (slope, curvature float64) {
+	e.differentiate(2)
+	top := &e.layers[len(e.layers)-1]
+	for t := range e.in.Rows {
+		e.pushTangent(w, v, t, layer)
+		e.pushAcceleration(w, v, t, layer)
+		for c, r := range top.row(r, t) {
+			rate := top.dValue[c]
+			slope += real(cmplx.Conj(r) * rate)
+			curvature += real(cmplx.Conj(rate)*rate + cmplx.Conj(r)*top.dDelta[c])
+		}
+	}
+	return slope, curvature
+}
+
+// pushAcceleration follows pushTangent with the values' second derivatives
+// along v, which it leaves in dDelta.
+func (e *Engine) pushAcceleration(w, v []complex128, t, layer int) {
+	first, end := e.layerRange(layer)
+	for l := first; l < len(e.layers); l++ {
+		s := &e.layers[l]
+		bend := s.row(s.bend, t)
+		for u, slope := range s.row(s.slope, t) {
+			var sum complex128
+			if l > first {
+				below := &e.layers[l-1]
+				if sum = weightedSum(s.unit(w, u)[:s.fanIn], below.dDelta); l < end { // Then v is in Whole.
+					sum += 2 * weightedSum(s.unit(v, u)[:s.fanIn], below.dValue)
+				}
+			}
+			s.dDelta[u] = slope*sum + bend[u]*s.dSum[u]*s.dSum[u]
+		}
+	}
 }
 
 // pushTangent finds the rates at which sample t's sums and values change along v.

@@ -15,12 +15,13 @@ import (
 // take the weights again, and given other weights than Forward had they combine
 // those with the recorded values, as layer-by-layer backpropagation does.
 type Engine struct {
-	net     *Net
-	in      dense.Matrix
-	layers  []layerState
-	order   int // the highest derivative of the activations that is up to date
-	scratch dense.Matrix
-	ones    []complex128
+	mirrored []complex128 // a layer's conjugated inputs
+	net      *Net
+	in       dense.Matrix
+	layers   []layerState
+	order    int // the highest derivative of the activations that is up to date
+	scratch  dense.Matrix
+	ones     []complex128
 }
 
 // A layerState has a row for each sample in its first five fields, and one
@@ -112,16 +113,17 @@ func (e *Engine) Jacobian(dst *dense.Matrix, w []complex128, layer int) {
 func (e *Engine) AddGradient(g, w, r []complex128, layer int) {
 	e.differentiate(1)
 	from, _ := e.net.Span(layer)
-	dense.Conjugate(g)
 	for t := range e.in.Rows {
 		e.seed(r, t)
 		e.backpropagate(w, t, layer)
 		for l, end := e.layerRange(layer); l < end; l++ {
 			s := &e.layers[l]
-			s.addOuter(g[s.start-from:], s.delta, e.input(l, t), 1)
+			e.mirrored = append(e.mirrored[:0], e.input(l, t)...)
+			dense.Conjugate(e.mirrored)
+			dense.Conjugate(s.delta)
+			s.addOuter(g[s.start-from:], s.delta, e.mirrored, 1)
 		}
 	}
-	dense.Conjugate(g)
 }
 
 // seed starts the backpropagation of Σ conj(r)·y for sample t.
@@ -185,6 +187,13 @@ func (s *layerState) unit(w []complex128, u int) []complex128 {
 
 // affine sets z to the layer's weighted sums of x, with their biases.
 func (s *layerState) affine(z, w, x []complex128) {
+	if len(x) >= minVectorRow {
+		dense.MulVec(z, &dense.Matrix{Rows: s.units, Cols: s.fanIn, Stride: s.stride, Data: w[s.start:]}, dense.Plain, x)
+		for u := 0; u < len(z) && s.stride > s.fanIn; u++ {
+			z[u] += s.unit(w, u)[s.fanIn]
+		}
+		return
+	}
 	for u := range z {
 		z[u] = weightedSum(s.unit(w, u), x)
 	}
@@ -205,9 +214,7 @@ func weightedSum(w, x []complex128) (sum complex128) {
 // addTransposed adds Wᵀ·delta to dst, for the layer's matrix W at the head of w.
 func (s *layerState) addTransposed(dst, w, delta []complex128) {
 	for u, d := range delta {
-		for i, wi := range w[u*s.stride:][:len(dst)] {
-			dst[i] += d * wi
-		}
+		addMultiple(dst, d, w[u*s.stride:][:len(dst)])
 	}
 }
 
@@ -230,10 +237,21 @@ func (s *layerState) addOuter(dst, delta, x []complex128, bias complex128) {
 		if len(row) > len(x) {
 			row[len(x)] += d * bias
 		}
-		row = row[:len(x)]
-		for i, x := range x {
-			row[i] += d * x
-		}
+		addMultiple(row, d, x)
+	}
+}
+
+// minVectorRow is the length from which a row repays the call of a vector kernel.
+const minVectorRow = 10
+
+// addMultiple adds d·x to the head of dst.
+func addMultiple(dst []complex128, d complex128, x []complex128) {
+	if dst = dst[:len(x)]; len(x) >= minVectorRow {
+		dense.Axpy(dst, d, x)
+		return
+	}
+	for i, x := range x {
+		dst[i] += d * x
 	}
 }
 

@@ -101,22 +101,19 @@ func (o *Objective) Bend(ctx context.Context, w, r []complex128, layer int) (*Ma
 	return &o.bend, nil
 }
 
-// Curvature returns Re(vᴴAv + vᴴBv̄), half of E's second derivative along v,
-// without forming a matrix.
-func (o *Objective) Curvature(w, v []complex128, layer int) float64 {
-	o.product = o.zeros(o.product, layer)
-	sum := o.engine.addBendProduct(o.product, w, v, o.residuals, layer)
-	for i, x := range o.product {
-		sum += real(v[i] * x)
-	}
-	return sum * o.share
+// Slopes returns half of E's first and second derivatives along v, which are
+// Re vᴴG and Re(vᴴAv + vᴴBv̄), without forming a matrix.
+func (o *Objective) Slopes(w, v []complex128, layer int) (slope, curvature float64) {
+	slope, curvature = o.engine.slopesAlong(w, v, o.residuals, layer)
+	return slope * o.share, curvature * o.share
 }
 
 // Steplength returns La Corte's one-step Newton steplength (3.4.22): the μ at
-// which the quadratic model of E(w + μv) is stationary. It is negative where
-// that is a maximum ahead of a descent. It calls Gradient.
+// which the quadratic model of E(w + μv) is stationary. For a direction of
+// descent it is negative if that point is a maximum.
 func (o *Objective) Steplength(w, v []complex128, layer int) float64 {
-	return -real(dense.Dot(o.Gradient(w, layer), v)) / o.Curvature(w, v, layer)
+	slope, curvature := o.Slopes(w, v, layer)
+	return -slope / curvature
 }
 
 // zeros returns a zero for each weight of a layer, in x's storage if it fits.
@@ -129,10 +126,12 @@ func (o *Objective) zeros(x []complex128, layer int) []complex128 {
 
 // average turns sums over the samples into means, which are real for real weights.
 func (o *Objective) average(x []complex128) {
-	dense.Scale(x, o.share)
-	if o.real {
+	switch {
+	case o.real:
 		for i, z := range x {
-			x[i] = complex(real(z), 0)
+			x[i] = complex(real(z)*o.share, 0)
 		}
+	case o.share != 1:
+		dense.Scale(x, o.share)
 	}
 }

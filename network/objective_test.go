@@ -141,7 +141,8 @@ func TestLineAndSteplength(t *testing.T) {
 			assert.InEpsilon(t, p.Forward(w), sum, 1e-10)
 		}
 		p.Forward(p.w)
-		assert.InEpsilon(t, coefs[2], p.Curvature(p.w, v[from:to], layer), 1e-10)
+		slope, curvature := p.Slopes(p.w, v[from:to], layer)
+		assert.InEpsilonSlice(t, coefs[1:3], []float64{2 * slope, curvature}, 1e-10)
 		assert.InEpsilon(t, -coefs[1]/(2*coefs[2]), p.Steplength(p.w, v[from:to], layer), 1e-10)
 	}
 }

@@ -92,10 +92,10 @@ type Chart struct {
 	Roots []Root
 }
 
-// Basins trains from every start of a plane, on all cores. The tolerance defaults
-// to 10⁻¹⁸ of the targets' mean square, and the Newton methods' iterations to 200.
-// Under a looser tolerance, a run's root is where the safeguarded Newton method
-// goes on to.
+// Basins trains from every start of a plane, on all cores. Except under Paper the
+// tolerance defaults to 10⁻¹⁸ of the targets' mean square. Under a looser one, a
+// run's root is where the safeguarded Newton method goes on to. The Newton
+// methods' iterations default to 200.
 func Basins(ctx context.Context, p *network.Problem, plane Plane, opt Options) (*Chart, error) {
 	if err := plane.check(); err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func Basins(ctx context.Context, p *network.Problem, plane Plane, opt Options) (
 		return nil, err
 	}
 	c := charter{p: p, plane: plane, opt: opt, tight: basinTolerance * targetPower(p), Chart: Chart{Cells: make([]Cell, total)}}
-	c.opt.Tolerance, c.opt.IgnoreValidation, c.opt.Progress = cmp.Or(opt.Tolerance, c.tight), true, nil
+	c.opt.Tolerance, c.opt.IgnoreValidation, c.opt.Progress = cmp.Or(settled.Tolerance, c.tight), true, nil
 	if settled.Method != GradientDescent {
 		c.opt.MaxIterations = cmp.Or(opt.MaxIterations, basinIterations)
 	}

@@ -71,8 +71,8 @@ func (d *direction) find(ctx context.Context, w []complex128, layer int) (rank i
 		}
 		return d.solver.solve(ctx, d.v, j, d.objective.Residuals(), jacobianResolution)
 	}
-	copy(d.v, d.objective.Gradient(w, layer))
-	if negate(d.v); d.surface != nil {
+	clear(d.v)
+	if dense.Axpy(d.v, -1, d.objective.Gradient(w, layer)); d.surface != nil {
 		d.surface.project(d.v)
 	}
 	if d.opt.Method == GradientDescent {

@@ -203,7 +203,7 @@ func (s *sweep) downhill(mu float64, layer int) float64 {
 	if !(math.Abs(mu) > 0 && math.Abs(mu) <= math.MaxFloat64) {
 		mu = 1
 	}
-	s.slope = real(dense.Dot(s.objective.Gradient(s.w, layer), s.v))
+	s.slope, _ = s.objective.Slopes(s.w, s.v, layer)
 	return math.Copysign(mu, -s.slope)
 }
 
