@@ -51,31 +51,44 @@ func (b block) of(m *dense.Matrix) *dense.Matrix { return m.View(b.first, 0, b.r
 
 // each visits all blocks, those of one share in order and on one goroutine.
 func (s *splitter) each(ctx context.Context, samples, shares int, visit func(block) error) error {
+	if shares == 1 {
+		return s.eachOf(ctx, samples, 1, 0, 0, visit)
+	}
+	return s.opt.For(ctx, shares, func(worker, share int) error { return s.eachOf(ctx, samples, shares, worker, share, visit) })
+}
+
+// eachOf visits the blocks of one share.
+func (s *splitter) eachOf(ctx context.Context, samples, shares, worker, share int, visit func(block) error) error {
 	blocks := (samples + s.rows - 1) / s.rows
-	return s.opt.For(ctx, shares, func(worker, share int) error {
-		if s.engines[worker] == nil {
-			s.engines[worker] = s.net.NewEngine()
+	for k := blocks * share / shares; k < blocks*(share+1)/shares; k++ {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		for k := blocks * share / shares; k < blocks*(share+1)/shares; k++ {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if err := visit(block{s.engines[worker], worker, share, k * s.rows, min(s.rows, samples-k*s.rows)}); err != nil {
-				return err
-			}
+		if err := visit(block{s.engine(worker), worker, share, k * s.rows, min(s.rows, samples-k*s.rows)}); err != nil {
+			return err
 		}
-		return nil
-	})
+	}
+	return nil
+}
+
+func (s *splitter) engine(worker int) *Engine {
+	if s.engines[worker] == nil {
+		s.engines[worker] = s.net.NewEngine()
+	}
+	return s.engines[worker]
 }
 
 // meanError returns E on a set.
 func (s *splitter) meanError(ctx context.Context, w []complex128, set *Set) (float64, error) {
-	var sums [maxShares]float64
-	err := s.each(ctx, set.Len(), s.shares(set.Len(), maxShares), func(b block) error {
+	if set.Len() <= s.rows { // One block needs no allocation.
+		return distance2(s.engine(0).Forward(w, &set.In), set.Out.Data) / float64(set.Len()), ctx.Err()
+	}
+	sums := make([]float64, s.shares(set.Len(), maxShares))
+	err := s.each(ctx, set.Len(), len(sums), func(b block) error {
 		sums[b.share] += distance2(b.Forward(w, b.of(&set.In)), b.of(&set.Out).Data)
 		return nil
 	})
-	return total(sums[:]) / float64(set.Len()), err
+	return total(sums) / float64(set.Len()), err
 }
 
 // distance2 returns Σ |y − d|².

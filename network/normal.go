@@ -166,7 +166,7 @@ func (n *Normal) pass(ctx context.Context, g []complex128, fill func(block) []co
 	const maxPartialEntries = 1 << 22
 	shares := n.shares(n.set.Len(), maxPartialEntries/len(g))
 	n.partials.Reset(shares, len(g))
-	var sums [maxShares]float64
+	sums := make([]float64, shares)
 	err := n.each(ctx, n.set.Len(), shares, func(b block) error {
 		sums[b.share] += dense.Norm2(fill(b))
 		b.addConjugateGradient(n.partials.Row(b.share), n.w)
@@ -177,7 +177,7 @@ func (n *Normal) pass(ctx context.Context, g []complex128, fill func(block) []co
 		dense.Axpy(g, 1, n.partials.Row(share))
 	}
 	n.finishGradient(g)
-	return total(sums[:shares]) / float64(n.set.Len()), err
+	return total(sums) / float64(n.set.Len()), err
 }
 
 // finishGradient turns conj(Jᴴu) into Jᴴu/N.

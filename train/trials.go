@@ -15,6 +15,11 @@ import (
 // MaxTrials is the limit on the number of trials.
 const MaxTrials = 100_000_000
 
+// Past maxReusedSize samples times weights, each trial has a new trainer: on
+// large sets the normal equations learn from their past, which would make a
+// trial depend on the others of its thread.
+const maxReusedSize = 256
+
 // A Starter returns the first weights of a trial, which it may draw with rng.
 // It is called from several goroutines at once.
 type Starter func(trial int, rng *rand.Rand) []complex128
@@ -37,7 +42,7 @@ func Each(ctx context.Context, p *network.Problem, trials int, start Starter, op
 	trainers := make([]*trainer, workers)
 	var done atomic.Int64
 	return opt.For(ctx, trials, func(worker, trial int) (err error) {
-		if trainers[worker] == nil {
+		if trainers[worker] == nil || p.Train.Len()*p.Net.NumWeights() > maxReusedSize {
 			if trainers[worker], err = newTrainer(p, inner); err != nil {
 				return err
 			}
