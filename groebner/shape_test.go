@@ -106,7 +106,7 @@ func BenchmarkShapeOf(b *testing.B) {
 		})
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
-	for _, size := range [][2]int{{100, 200}, {100, 500}, {150, 300}} {
+	for _, size := range [][2]int{{100, 200}, {100, 500}} {
 		bench(fmt.Sprint("graph", size[0]), size[0], products(size[0], size[1], func(int) []int { return []int{rng.IntN(size[0]), rng.IntN(size[0])} }))
 	}
 	for _, name := range []string{"chandra12-p", "noon9-p"} {

@@ -62,16 +62,22 @@ type topPart struct {
 	degree *big.Int
 }
 
+// A solved part has its top part, or else a codimension above a bound.
+type solved struct {
+	topPart
+	above int
+}
+
 type staircase struct {
 	ctx       context.Context
 	maskBits  uint32 // for each variable
 	scratch   []int  // by variable; zero between uses
-	memo      map[string]topPart
+	memo      map[string]solved
 	memoBytes int
 }
 
 func newStaircase(ctx context.Context, variables int) *staircase {
-	return &staircase{ctx: ctx, maskBits: uint32(max(1, 64/max(variables, 2))), scratch: make([]int, variables), memo: map[string]topPart{}}
+	return &staircase{ctx: ctx, maskBits: uint32(max(1, 64/max(variables, 2))), scratch: make([]int, variables), memo: map[string]solved{}}
 }
 
 func (s *staircase) generator(powers []power) generator {
@@ -132,19 +138,18 @@ func (s *staircase) solveConnected(gens []generator, limit int) topPart {
 		return topPart{[]uint32{gens[0].powers[0].variable}, big.NewInt(degree)}
 	}
 	key := keyOf(gens)
-	top, known := s.memo[string(key)]
-	if known && len(top.cover) > limit {
+	known := s.memo[string(key)]
+	if known.degree == nil && known.above < limit {
+		known = solved{s.branch(gens, limit), limit}
+		if s.memoBytes += len(key) + 4*len(known.cover) + 128; s.memoBytes > maxMemoBytes {
+			s.memo, s.memoBytes = map[string]solved{}, 0
+		}
+		s.memo[string(key)] = known
+	}
+	if len(known.cover) > limit {
 		return topPart{}
 	}
-	if !known {
-		if top = s.branch(gens, limit); top.degree != nil {
-			if s.memoBytes += len(key) + 4*len(top.cover) + 128; s.memoBytes > maxMemoBytes {
-				s.memo, s.memoBytes = map[string]topPart{}, 0
-			}
-			s.memo[string(key)] = top
-		}
-	}
-	return top
+	return known.topPart
 }
 
 func keyOf(gens []generator) []byte {

@@ -131,72 +131,63 @@ func appendName(text []byte, one bool, name []byte) []byte {
 	return append(text, name...)
 }
 
-// gcdBlock is how many fractions share one long GCD.
-const gcdBlock = 48
-
 func (b *Basis) appendFractions(text []byte, p piece, names [][]byte) []byte {
 	v, support := b.vectors[p.poly], b.terms.Polys[p.poly].Support
 	if p.from == 0 {
 		text, p.from = appendName(append(text, '1'), true, names[support[0]]), 1
 	}
-	var shared, common, num, den big.Int
-	denominators := map[string][]byte{} // by what they were divided by
-	var key []byte
-	for k := p.from; k < p.to; k++ {
-		if (k-p.from)%gcdBlock == 0 {
-			sharedFactors(&shared, v.Num[k:min(k+gcdBlock, p.to)], v.Den)
-		}
-		switch v.Num[k].Sign() {
-		case 0:
-			continue
-		case +1:
+	var num, den, rest big.Int
+	printed := map[uint64][]byte{} // denominators, by the short factor that they lost
+	for k, common := range v.Common(p.from, p.to) {
+		if num.QuoRem(&v.Num[k], common, &rest); num.Sign() > 0 {
 			text = append(text, '+')
 		}
-		gcd(&common, &v.Num[k], &shared)
-		text = num.Quo(&v.Num[k], &common).Append(text, 10)
-		key = common.FillBytes(slices.Grow(key[:0], common.BitLen()/8+1)[:common.BitLen()/8+1])
-		below, known := denominators[string(key)]
-		if !known {
-			if den.Quo(v.Den, &common).BitLen() > 1 {
-				below = den.Append([]byte{'/'}, 10)
+		one, whole := num.BitLen() == 1, common.Cmp(v.Den) == 0
+		text = appendDecimal(text, &num)
+		if known := printed[common.Uint64()]; known != nil && common.IsUint64() {
+			text = append(text, known...)
+		} else if start := len(text); !whole {
+			den.QuoRem(v.Den, common, &rest)
+			if text = appendDecimal(append(text, '/'), &den); common.IsUint64() {
+				printed[common.Uint64()] = text[start:]
 			}
-			denominators[string(key)] = below
 		}
-		text = appendName(append(text, below...), below == nil && num.BitLen() == 1, names[support[k]])
+		text = appendName(text, one && whole, names[support[k]])
 	}
 	return text
 }
 
-// sharedFactors sets z to the GCD of den and the product of the nonzero nums.
-// Each of them has the same GCD with z as with den, and z is mostly short.
-func sharedFactors(z *big.Int, nums []big.Int, den *big.Int) {
-	if den.IsUint64() {
-		z.Set(den)
-		return
+// appendDecimal appends x ≠ 0, and spoils it. Unlike x.Append it allocates nothing
+// for short numbers, which halves their time.
+func appendDecimal(text []byte, x *big.Int) []byte {
+	const (
+		maxWords = 32
+		digits   = 9 + bits.UintSize/64*10 // that fit in a word
+		base     = 1e9 * (1 + bits.UintSize/64*(1e10-1))
+	)
+	words := x.Bits()
+	if len(words) > maxWords {
+		return x.Append(text, 10)
 	}
-	var product, quotient big.Int
-	z.SetInt64(1)
-	for k := range nums {
-		if nums[k].Sign() != 0 {
-			quotient.QuoRem(product.Mul(z, &nums[k]), den, z)
+	if x.Sign() < 0 {
+		text = append(text, '-')
+	}
+	low := make([]uint, 0, maxWords+4)
+	for len(words) > 1 {
+		var rest, quotient uint
+		for i, word := range slices.Backward(words) {
+			quotient, rest = bits.Div(rest, uint(word), base)
+			words[i] = big.Word(quotient)
+		}
+		if low = append(low, rest); words[len(words)-1] == 0 {
+			words = words[:len(words)-1]
 		}
 	}
-	z.GCD(nil, nil, z, den)
-}
-
-// gcd sets z to the GCD of x and y > 0, with no allocation if y is short.
-func gcd(z, x, y *big.Int) {
-	if len(y.Bits()) > 1 {
-		z.GCD(nil, nil, x, y)
-		return
+	text = strconv.AppendUint(text, uint64(words[0]), 10)
+	var scratch [digits]byte
+	for _, part := range slices.Backward(low) {
+		printed := strconv.AppendUint(scratch[:0], uint64(part), 10)
+		text = append(append(text, "0000000000000000000"[:digits-len(printed)]...), printed...)
 	}
-	var a uint
-	for _, word := range slices.Backward(x.Bits()) {
-		a = bits.Rem(a, uint(word), uint(y.Uint64()))
-	}
-	b := uint(y.Uint64())
-	for a != 0 {
-		a, b = b%a, a
-	}
-	z.SetUint64(uint64(b))
+	return text
 }
