@@ -35,17 +35,18 @@ func (l Located) all(ctx context.Context, bits int) ([]Estimate, error) {
 // findReal is asked for the real solutions of the system's real and imaginary
 // parts. The result lists the other roots only under Complex.
 func (l Located) SeparateReal(ctx context.Context, findReal func() (Located, error), opt Options) (Located, error) {
-	estimates, err := l.all(ctx, opt.Bits())
+	bits := min(opt.Bits(), Options{}.Bits())
+	estimates, err := l.all(ctx, bits)
 	if err != nil {
 		return Located{}, err
 	}
 	var reals Located
-	if slices.ContainsFunc(estimates, func(e Estimate) bool { return e.near(Estimate{Re: e.Re}, opt.Bits()) }) {
+	if slices.ContainsFunc(estimates, func(e Estimate) bool { return e.near(Estimate{Re: e.Re}, bits) }) {
 		if reals, err = findReal(); err != nil {
 			return Located{}, err
 		}
 	}
-	twins, err := l.match(ctx, reals, opt.Bits())
+	twins, err := l.match(ctx, reals, bits)
 	if err != nil {
 		return Located{}, err
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // attempts is how many sets of first guesses are tried.
-const attempts = 4
+const attempts = 8
 
 // A root is a disc that is proved to hold one root, and to be far from the
 // others: radius ≤ gap − log₂(32n).
@@ -34,7 +34,7 @@ type root struct {
 // and one root of each conjugate pair. The result does not depend on the threads.
 func isolate(ctx context.Context, p *polynomial, opt run.Options) ([]root, error) {
 	for attempt := range attempts {
-		s := newSearch(p, 0.4+1.3*float64(attempt), opt)
+		s := newSearch(p, attempt, opt)
 		err := s.run(ctx)
 		if err == nil {
 			var roots []root

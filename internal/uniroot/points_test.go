@@ -156,6 +156,47 @@ func TestRandomClusters(t *testing.T) {
 	}
 }
 
+// With these seeds a cluster draws in more nodes than it has roots.
+func TestCrowdedClusters(t *testing.T) {
+	for _, seed := range []uint64{136, 507, 531, 666, 862, 1316} {
+		rng := rand.New(rand.NewPCG(seed, 7))
+		roots := []poly.Number{poly.Frac(rng.Int64N(7)-3, 1+rng.Int64N(3))}
+		for range 1 + rng.IntN(5) {
+			centre, size := roots[rng.IntN(len(roots))], pow2(60-rng.IntN(1<<rng.IntN(9))-60*rng.IntN(2))
+			if rng.IntN(20) == 0 {
+				size = pow2(rng.IntN(600))
+			}
+			for range 1 + rng.IntN(8) {
+				step := poly.Frac(rng.Int64N(19)-9, 1+rng.Int64N(2)).Add(poly.I.Mul(poly.Int(rng.Int64N(6) / 2)))
+				if x := centre.Add(step.Mul(size)); !slices.ContainsFunc(roots, x.Equal) {
+					roots = append(roots, x)
+				}
+			}
+		}
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { checkRoots(t, roots, 10) })
+	}
+}
+
+func TestSecularKernelMatchesItsTwin(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	var f secular
+	for n := range 20 {
+		f.add(complex(rng.NormFloat64(), rng.NormFloat64()), complex(rng.NormFloat64(), rng.NormFloat64()))
+		f.xRe[n] += rng.Float64() / 8
+		for i := range n {
+			var want sums
+			for level := range simd.EachLevel {
+				got := f.sumsAt(i)
+				if level == simd.Portable {
+					want = got
+				}
+				difference := norm1(got.value-want.value) + norm1(got.square-want.square) + norm1(got.repulsion-want.repulsion)
+				require.InDelta(t, want.size, got.size+difference, 1e-10)
+			}
+		}
+	}
+}
+
 func chebyshev(n int) []*big.Int {
 	before, p := []*big.Int{big.NewInt(1)}, []*big.Int{new(big.Int), big.NewInt(1)}
 	for range n - 1 {

@@ -1,7 +1,6 @@
 package uniroot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -33,14 +32,15 @@ type search struct {
 	poly    *polynomial
 	nodes   []node
 	turn    float64 // the angle of the first guesses
+	mayLeap bool    // rings of nodes may shrink at once
 	closest float64 // distinct roots are more than 2^closest apart
 }
 
-func newSearch(p *polynomial, turn float64, opt run.Options) *search {
+func newSearch(p *polynomial, attempt int, opt run.Options) *search {
 	n := float64(p.degree())
 	// This is below Mahler's bound on the separation.
 	closest := -n*(slices.Max(p.logs)+2*math.Log2(n+1)) - 64
-	return &search{opt, p, make([]node, p.degree()), turn, closest}
+	return &search{opt, p, make([]node, p.degree()), 0.4 + 1.3*float64(attempt), attempt == 0, closest}
 }
 
 func (s *search) run(ctx context.Context) error {
@@ -76,7 +76,15 @@ func (s *search) solve(ctx context.Context, group []int, centre Point, starts []
 		}
 		ceiling = float64(w.exp - windowCore)
 	}
-	for _, cluster := range clusters(group, offsets) {
+	reach := make([]wide, len(offsets))
+	for _, i := range group {
+		reach[i] = offsets[i].mul(wide{1.0 / (1 << linkBits), 0})
+	}
+	clusters, err := components(ctx, group, 2, func(i, j int) bool { return offsets[i].sub(offsets[j]).less(reach[i]) })
+	if err != nil {
+		return err
+	}
+	for _, cluster := range clusters {
 		if err := s.resolve(ctx, cluster, offsets[cluster[0]].log()); err != nil {
 			return err
 		}
@@ -109,44 +117,25 @@ func (s *search) resolve(ctx context.Context, cluster []int, reach float64) erro
 	return s.solve(ctx, cluster, centre, starts)
 }
 
-// clusters returns the sets of two or more nodes that chains of near neighbours join.
-func clusters(group []int, offsets []wide) (found [][]int) {
-	// Near neighbours are near in any one direction; this one is slanted, so
-	// that lines and circles of roots spread out along it.
-	type entry struct {
-		node int
-		key  float64
-	}
-	entries := make([]entry, 0, len(group))
-	for _, i := range group {
-		if u := offsets[i]; u.m != 0 {
-			entries = append(entries, entry{i, u.log() + 0.7*real(u.m)/math.Sqrt(norm2(u.m))})
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
-	const near = 1.0 / (1 << linkBits)
-	taken := make([]bool, len(entries))
-	for first := range entries {
-		if taken[first] {
-			continue
-		}
-		taken[first] = true
-		members := []int{first}
-		for next := 0; next < len(members); next++ {
-			a := entries[members[next]]
-			reach := offsets[a.node].mul(wide{near, 0})
-			for n := first + 1; n < len(entries) && entries[n].key < a.key+4*near; n++ {
-				if !taken[n] && offsets[entries[n].node].sub(offsets[a.node]).less(reach) {
-					taken[n], members = true, append(members, n)
+// components returns the sets of at least fewest items that chains of links join.
+func components(ctx context.Context, items []int, fewest int, linked func(i, j int) bool) (found [][]int, err error) {
+	for rest := slices.Clone(items); len(rest) > 0; {
+		size := 1 // The component is gathered at the front.
+		for next := 0; next < size; next++ {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			for n := size; n < len(rest); n++ {
+				if linked(rest[next], rest[n]) {
+					rest[size], rest[n] = rest[n], rest[size]
+					size++
 				}
 			}
 		}
-		if len(members) > 1 {
-			for n, m := range members {
-				members[n] = entries[m].node
-			}
-			found = append(found, members)
+		if size >= fewest {
+			found = append(found, rest[:size])
 		}
+		rest = rest[size:]
 	}
-	return found
+	return found, nil
 }

@@ -2,7 +2,10 @@ package uniroot
 
 import (
 	"context"
+	"maps"
 	"math"
+	"math/cmplx"
+	"slices"
 
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -41,6 +44,9 @@ func (s *search) newWindow(group []int, centre Point, offsets []wide, ceiling fl
 	if math.IsInf(top, -1) {
 		return nil
 	}
+	if top > ceiling-windowSpan+16 { // The last window may have left that node below its root.
+		top = ceiling
+	}
 	w := &window{search: s, centre: centre, offsets: offsets, exp: int(top)}
 	isMember := make([]bool, len(offsets))
 	for _, i := range group {
@@ -62,28 +68,79 @@ func (s *search) newWindow(group []int, centre Point, offsets []wide, ceiling fl
 	return w
 }
 
-// converge alternates between building the secular form and solving it.
+// converge alternates between building the secular form and solving it, until
+// the nodes of the core stay put. The smallest members may never do so, as their
+// neighbours below are still first guesses.
 func (w *window) converge(ctx context.Context) error {
+	ejections := 0
 	// A round lowers |p| at the worst nodes by some 40 bits, and a cluster of k
 	// nodes has 47k bits to go.
-	for range 100 + 4*len(w.members) {
+	for round := range 100 + 8*len(w.members) {
 		if err := w.For(ctx, len(w.members), func(_, n int) error { return w.weigh(ctx, n) }); err != nil {
 			return err
 		}
-		if w.coreSettled() {
-			return nil
-		}
-		form, moving := w.secular()
-		if len(moving) == 0 {
-			return nil
-		}
-		w.Report(run.Progress{Phase: "roots", Done: len(w.nodes) - len(moving), Total: len(w.nodes)})
-		if err := form.solve(ctx, w.Options); err != nil {
+		form, moving, err := w.secular(ctx)
+		if err != nil {
 			return err
 		}
-		w.move(moving, form)
+		w.Report(run.Progress{Phase: "roots", Done: len(w.nodes) - len(moving), Total: len(w.nodes)})
+		// Once outside its cluster, a trapped node goes straight to the missing root.
+		if n := w.trapped(moving); n >= 0 && ejections < 2*len(w.members) {
+			ejections++
+			w.move(map[int]complex128{n: w.at[n] * (1 + cmplx.Rect(0x1p-10, w.turn*float64(ejections)))})
+			continue
+		}
+		if !slices.ContainsFunc(moving, w.inCore) {
+			return nil
+		}
+		if err := w.advance(ctx, form, moving, round > 0 && w.mayLeap); err != nil {
+			return err
+		}
 	}
 	return errLost
+}
+
+// advance moves members to the zeros of their secular form, or further.
+func (w *window) advance(ctx context.Context, form *secular, moving []int, mayLeap bool) (err error) {
+	places := map[int]complex128{}
+	if mayLeap {
+		if places, err = w.leaps(ctx, form, moving); err != nil {
+			return err
+		}
+	}
+	if err := form.solve(ctx, w.Options); err != nil {
+		return err
+	}
+	for k, n := range moving {
+		if _, leaps := places[n]; !leaps {
+			places[n] = form.point(k)
+		}
+	}
+	w.move(places)
+	return nil
+}
+
+func (w *window) weight(n int) complex128 { return w.nodes[w.members[n]].weight.over(w.exp) }
+
+// inCore reports whether member n, or the root that it heads for, is in the core.
+func (w *window) inCore(n int) bool {
+	return max(norm1(w.at[n]), norm1(w.weight(n))) > 1.0/(4<<windowCore)
+}
+
+// trapped returns a member of a cluster that has drawn in more nodes than it has
+// roots, or −1. Such nodes are too close to move, yet among the heaviest.
+func (w *window) trapped(moving []int) int {
+	found, least := -1, 0.0
+	for _, n := range moving {
+		least = max(least, 0x1p-16*norm1(w.weight(n)))
+	}
+	for n := range w.members {
+		weight := norm1(w.weight(n))
+		if _, moves := slices.BinarySearch(moving, n); !moves && weight > max(least, 0x1p-36*norm1(w.at[n])) && w.inCore(n) {
+			found, least = n, weight
+		}
+	}
+	return found
 }
 
 // weigh computes the secular weight of member n.
@@ -122,21 +179,10 @@ func distances(u complex128, others []complex128) wide {
 	return newWide(product.m, product.exp)
 }
 
-// coreSettled reports whether the nodes that this window answers for are at their roots.
-func (w *window) coreSettled() bool {
-	for n, i := range w.members {
-		size := norm1(w.at[n])
-		if size > 1.0/(4<<windowCore) && norm1(w.nodes[i].weight.over(w.exp)) > resolution*size {
-			return false
-		}
-	}
-	return true
-}
-
 // secular returns the secular form on the members that it can improve, and their
 // places in the window. The others are at their roots, or their weights are lost
 // in the rounding of larger ones. Leaving a node out divides p by its factor.
-func (w *window) secular() (form *secular, moving []int) {
+func (w *window) secular(ctx context.Context) (form *secular, moving []int, err error) {
 	top := float64(w.exp)
 	for _, i := range w.members {
 		top = max(top, w.nodes[i].weight.log())
@@ -145,27 +191,33 @@ func (w *window) secular() (form *secular, moving []int) {
 	for n, i := range w.members {
 		all.add(w.at[n], w.nodes[i].weight.over(int(top)))
 	}
+	moves := make([]bool, len(w.members))
+	if err := w.For(ctx, len(moves), func(_, n int) error {
+		weight, least := norm1(all.weight(n)), resolution*norm1(w.at[n])
+		moves[n] = weight > least*all.constant && weight > least*(all.constant+all.sumsAt(n).size)
+		return nil
+	}); err != nil {
+		return nil, nil, err
+	}
 	form = &secular{constant: all.constant}
-	for n, u := range w.at[:len(w.members)] {
-		weight := all.weight(n)
-		least := resolution * norm1(u)
-		if norm1(weight) > least*all.constant && norm1(weight) > least*(all.constant+all.sumsAt(n).size) {
+	for n := range moves {
+		if moves[n] {
 			moving = append(moving, n)
-			form.add(u, weight)
+			form.add(w.at[n], all.weight(n))
 		}
 	}
-	return form, moving
+	return form, moving, nil
 }
 
-// move takes members to the solutions of the secular form, keeping them distinct.
-func (w *window) move(moving []int, form *secular) {
+// move takes members to new places, keeping them distinct.
+func (w *window) move(places map[int]complex128) {
 	taken := make(map[complex128]bool, len(w.at))
 	for _, u := range w.at {
 		taken[u] = true
 	}
-	for k, n := range moving {
+	for _, n := range slices.Sorted(maps.Keys(places)) {
 		delete(taken, w.at[n])
-		whole, exp := snap(form.point(k))
+		whole, exp := snap(places[n])
 		for taken[scale(whole, exp)] {
 			whole, exp = snap(scale(whole+2+1i, exp))
 		}
