@@ -88,10 +88,9 @@ func (e *engine) groupOf(cols []uint32, members []int, rows []row, elements []*e
 	made := e.newGroup(len(cols), total)
 	made.shared = len(members) > 1
 	e.held += int64(len(members)) * int64(100+4*vars+8*l.words)
-	graded := e.ring.Order == poly.GrevLex || e.ring.Order == poly.GrLex
 	for k, col := range cols {
 		copy(l.at(made.keys, k), m.monomial(col))
-		if !graded {
+		if !graded(e.ring) {
 			made.degree = max(made.degree, l.unpack(e.scratch[0].mono, l.at(made.keys, k)))
 		}
 	}

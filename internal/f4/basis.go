@@ -47,6 +47,8 @@ type basis struct {
 	leads    index
 }
 
+func newBasis(vars int) basis { return basis{leads: index{ladder: make([]ladder, vars)}} }
+
 // A scratch is one goroutine's temporary space for work on monomials.
 type scratch struct {
 	mono poly.Monomial

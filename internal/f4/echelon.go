@@ -1,7 +1,6 @@
 package f4
 
 import (
-	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -22,7 +21,6 @@ type elimination struct {
 	planned   int
 	committed int
 	sheets    []sheet
-	rank      int
 }
 
 // passOptions returns the options for making this many passes over the matrix.
@@ -51,12 +49,13 @@ func (e *engine) ready(worker int) (*reducer, error) {
 	return r, nil
 }
 
-// echelon returns the reduced echelon form of the targets' remainders.
-func (e *engine) echelon() ([]row, error) {
+// echelon returns the reduced echelon form of the targets' remainders, whose
+// rank is at most quota.
+func (e *engine) echelon(quota int) ([]row, error) {
 	m := &e.matrix
 	m.sortTargets()
 	e.recorder.begin(m)
-	x := &elimination{engine: e, schedule: e.newSchedule()}
+	x := &elimination{engine: e, schedule: e.newSchedule(quota)}
 	x.turn.L = &x.mu
 	if err := x.span(); err != nil {
 		return nil, err
@@ -64,7 +63,9 @@ func (e *engine) echelon() ([]row, error) {
 	if tune[9] == 1 {
 		println("of", len(m.targets))
 	}
-	e.yield = float64(x.rank) / float64(len(m.targets))
+	s := &x.schedule
+	e.chanced = e.chanced || !s.exact && s.rank < quota
+	e.yield = float64(s.rank) / float64(len(m.targets))
 	return x.substitute()
 }
 
@@ -78,7 +79,7 @@ func (x *elimination) span() error {
 		}
 		doubts := slices.Concat(s.doubts, s.todo)
 		slices.Sort(doubts)
-		if x.convinced(screen.zeros) || len(doubts) == 0 && len(screen.cleared) == 0 {
+		if s.rank == s.quota || x.convinced(screen.zeros) || len(doubts) == 0 && len(screen.cleared) == 0 {
 			return nil
 		}
 		picks, others, err := screen.run(doubts)
@@ -185,7 +186,7 @@ func (x *elimination) commit(r *reducer, p pass) error {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.sheets, x.rank = append(x.sheets, sheets...), x.rank+bits.OnesCount32(independent)
+	x.sheets = append(x.sheets, sheets...)
 	x.committed++
 	stat.cost += int64(r.cost)
 	x.schedule.report(p, r.cost, independent)

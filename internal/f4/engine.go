@@ -21,20 +21,25 @@ type engine struct {
 	ring   *poly.Ring
 	field  *modp.Field
 	layout *layout
+	// affineVars leaves out a variable that was added to homogenise.
+	affineVars int
 
 	basis
 	queue
 	groups  []*group
 	waiting []*element // the inputs that no matrix has had, by increasing degree
 
-	draft    draft
-	matrix   matrix
-	scratch  []scratch
-	reducers []*reducer
-	yield    float64 // the share of the last matrix's targets that added to its span
-	chanced  bool    // the result may rest on random choices
-	rng      *rand.Rand
-	recorder *recorder // nil unless a trace is wanted
+	job       task    // the next matrix, if the engine was paused
+	allowance int64   // if positive, the work at which to pause
+	census    *census // nil once it has ended
+	draft     draft
+	matrix    matrix
+	scratch   []scratch
+	reducers  []*reducer
+	yield     float64 // the share of the last matrix's targets that added to its span
+	chanced   bool    // the result may rest on random choices
+	rng       *rand.Rand
+	recorder  *recorder // nil unless a trace is wanted
 
 	trials  int          // how many windows and screens there have been
 	rounds  int          // how many matrices there have been
@@ -47,8 +52,7 @@ type engine struct {
 func newEngine(ctx context.Context, input *System, opt Options) *engine {
 	opt.Threads = opt.Workers()
 	e := &engine{ctx: ctx, opt: opt, input: input, ring: input.Ring, field: modp.New(input.Ring.Char)}
-	e.leads.ladder = make([]ladder, len(e.ring.Vars))
-	e.layout = newLayout(e.ring, 0)
+	e.basis, e.layout, e.affineVars = newBasis(len(e.ring.Vars)), newLayout(e.ring, 0), len(e.ring.Vars)
 	e.needScratch(1)
 	return e
 }
@@ -74,8 +78,13 @@ func (e *engine) widen(degree uint64) error {
 	if degree > maxDegree {
 		return run.Limitf("the Gröbner basis computation reaches degree %d, over the limit of %d", degree, uint64(maxDegree))
 	}
+	e.setLayout(newLayout(e.ring, degree))
+	return nil
+}
+
+func (e *engine) setLayout(l *layout) {
 	old := e.layout
-	e.layout = newLayout(e.ring, degree)
+	e.layout = l
 	for _, g := range e.groups {
 		e.held += 8 * int64(g.size) * int64(e.layout.words-old.words)
 		g.keys = e.layout.convert(g.keys, old)
@@ -83,7 +92,6 @@ func (e *engine) widen(degree uint64) error {
 	for _, g := range e.elements {
 		g.key = e.layout.convert(g.key, old)
 	}
-	return nil
 }
 
 func (e *engine) newGroup(size, coefs int) *group {
@@ -121,39 +129,45 @@ func (e *engine) load(sys *System) ([]*element, error) {
 	return elements, nil
 }
 
-// complete makes the live elements a minimal Gröbner basis of the input.
-func (e *engine) complete() (err error) {
-	if e.waiting, err = e.load(e.input); err != nil {
-		return err
-	}
+// start loads the input.
+func (e *engine) start() (err error) {
+	e.waiting, err = e.load(e.input)
 	slices.SortStableFunc(e.waiting, func(a, b *element) int { return cmp.Compare(a.degree, b.degree) })
-	for err == nil && len(e.waiting)+len(e.pairs) > 0 {
+	e.census = newCensus(e.ring, e.waiting)
+	return err
+}
+
+func (e *engine) unfinished() bool { return len(e.waiting)+len(e.pairs) > 0 || !e.job.empty() }
+
+// finish makes the live elements a minimal Gröbner basis of the input. With a
+// positive allowance, it returns errPaused rather than do more work in all.
+func (e *engine) finish(allowance int64) (err error) {
+	e.allowance = allowance
+	for err == nil && e.unfinished() {
 		err = e.round()
 	}
+	e.allowance = 0
 	return cmp.Or(err, e.ctx.Err())
 }
 
 // round reduces the pairs and inputs of the lowest degree, and adds what is
 // left of them to the basis.
 func (e *engine) round() error {
-	degree := e.lowestDegree()
-	if len(e.waiting) > 0 {
-		degree = min(degree, e.waiting[0].degree)
+	if e.job.empty() {
+		if err := e.selectJob(); err != nil || e.job.empty() {
+			return err
+		}
 	}
-	n := 0
-	for n < len(e.waiting) && e.waiting[n].degree == degree {
-		n++
+	quota := e.quota(e.job.degree)
+	if quota == 0 {
+		e.job = task{}
+		return nil
 	}
-	job := task{degree: degree, polys: e.waiting[:n]}
-	e.waiting = e.waiting[n:]
-	var err error
-	if job.pairs, err = e.unchained(e.take(degree)); err != nil || len(job.pairs)+n == 0 {
+	if err := e.build(e.job); err != nil {
 		return err
 	}
-	if err := e.build(job); err != nil {
-		return err
-	}
-	rows, err := e.echelon()
+	e.job = task{}
+	rows, err := e.echelon(quota)
 	if err != nil {
 		return err
 	}
@@ -162,12 +176,33 @@ func (e *engine) round() error {
 		return err
 	}
 	e.dropLargeMatrix()
-	// A leading monomial that divides another of these comes after it.
+	e.count(found)
+	return e.insert(found)
+}
+
+// selectJob takes the pairs and inputs of the lowest degree.
+func (e *engine) selectJob() error {
+	degree := e.lowestDegree()
+	if len(e.waiting) > 0 {
+		degree = min(degree, e.waiting[0].degree)
+	}
+	n := 0
+	for n < len(e.waiting) && e.waiting[n].degree == degree {
+		n++
+	}
+	pairs, err := e.unchained(e.take(degree))
+	e.job, e.waiting = task{degree: degree, pairs: pairs, polys: e.waiting[:n]}, e.waiting[n:]
+	return err
+}
+
+// insert adds elements to the basis. They descend, so that a leading monomial
+// that divides another comes after it.
+func (e *engine) insert(found []*element) error {
 	for _, g := range found {
 		if err := e.ctx.Err(); err != nil {
 			return err
 		}
-		if g.degree == 0 {
+		if degreeOf(g.lead[:e.affineVars]) == 0 {
 			e.pairs, e.waiting = nil, nil
 		} else {
 			e.pairUp(&e.basis, g, &e.scratch[0])

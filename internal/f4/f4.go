@@ -22,8 +22,17 @@ type Options struct {
 // leading monomial, and empty for the zero ideal. Unless opt.Exact is set, it is
 // wrong with probability below 2⁻⁶⁰.
 func Compute(ctx context.Context, sys *System, opt Options) (*System, error) {
-	e := newEngine(ctx, sys, opt)
-	if err := e.complete(); err != nil {
+	if opt.LeadingOnly && tune[8] != 3 {
+		if leads, err := leadsFromTop(ctx, sys, opt); err != nil {
+			return nil, err
+		} else if leads != nil {
+			basis := monomialSystem(sys.Ring, leads)
+			basis.Proved = true
+			return basis, nil
+		}
+	}
+	e, err := complete(ctx, sys, opt, false)
+	if err != nil {
 		return nil, err
 	}
 	basis, err := e.reduced()

@@ -98,10 +98,11 @@ func (l *layout) unpack(m poly.Monomial, k key) (degree uint64) {
 	return degree
 }
 
-// convert returns a list of keys of the layout old in this one.
+// convert returns a list of keys of the layout old in this one, which may lack
+// its last variables.
 func (l *layout) convert(keys []uint64, old *layout) []uint64 {
 	n := len(keys) / old.words
-	out, m := make([]uint64, n*l.words), make(poly.Monomial, len(l.fields))
+	out, m := make([]uint64, n*l.words), make(poly.Monomial, len(old.fields))
 	for i := range n {
 		old.unpack(m, old.at(keys, i))
 		l.pack(l.at(out, i), m)

@@ -11,9 +11,8 @@ import (
 // increasing order, and a trace that leads from sys to the normal forms of the
 // monomials that wanted chooses when it is given them.
 func Learn(ctx context.Context, sys *System, wanted func(leading []poly.Monomial) []poly.Monomial, opt Options) (leading []poly.Monomial, trace *Trace, err error) {
-	e := newEngine(ctx, sys, opt)
-	e.recorder = new(recorder)
-	if err := e.complete(); err != nil {
+	e, err := complete(ctx, sys, opt, true)
+	if err != nil {
 		return nil, nil, err
 	}
 	leading = leadsOf(e.minimal())

@@ -71,7 +71,7 @@ func TestTraceReplaysAtAnotherPrime(t *testing.T) {
 	systems := [][2]*System{{named(t, "noon6-q", learnt), named(t, "noon6-q", other)}}
 	for seed := range uint64(60) {
 		rng := rand.New(rand.NewPCG(seed, 3))
-		source := NewSource(randomSystem(rng, newRing(3, 0, testOrders[seed%5]), 2+rng.IntN(3), 2+rng.IntN(5), 2))
+		source := NewSource(randomSystem(rng, newRing(3+rng.IntN(2), 0, testOrders[seed%5]), 2+rng.IntN(3), 2+rng.IntN(5), 2))
 		a, _ := source.Reduce(learnt, 0)
 		b, _ := source.Reduce(other, 0)
 		systems = append(systems, [2]*System{a, b})

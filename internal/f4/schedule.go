@@ -29,11 +29,13 @@ func rectangleCost(rows, cols int) int { return (columnCost + rows) * cols }
 // while they are fruitful or cheap, else combinations of as many as should fill
 // the lanes. It stops once the idle lanes have cost as much as a screen.
 type schedule struct {
-	e      *engine
-	exact  bool
-	todo   []int32 // the targets that no pass has had
-	doubts []int32 // those that were only combined
-	sure   int     // how many of todo, from the first, a screen has picked
+	e           *engine
+	exact       bool
+	rank, quota int
+	running     int     // passes that are planned and not reported
+	todo        []int32 // the targets that no pass has had
+	doubts      []int32 // those that were only combined
+	sure        int     // how many of todo, from the first, a screen has picked
 
 	sweepCost  float64 // of a pass that needs all reducers
 	screenCost float64
@@ -48,21 +50,20 @@ type schedule struct {
 // are reduced, since that proves the result.
 const cheapMatrix = 1 << 20
 
-func (e *engine) newSchedule() schedule {
+func (e *engine) newSchedule(quota int) schedule {
 	m := &e.matrix
 	targets, entries := float64(len(m.targets)), float64(m.entries)
-	s := schedule{e: e, todo: m.allTargets(), yield: 1}
+	s := schedule{e: e, todo: m.allTargets(), quota: quota, yield: 1}
 	if s.exact = e.opt.Exact || targets <= 2 || targets*entries <= cheapMatrix; s.exact {
 		return s
 	}
-	e.chanced = true
 	reducers := entries
 	for i := range m.targets {
 		reducers -= float64(m.targets[i].length())
 	}
 	s.sweepCost = pivotCost*float64(m.rows) + reducers*(1+columnCost*float64(m.mapped)/entries)
 	s.screenCost = pivotCost*(float64(len(m.pivots))+targets) + probeCost*entries
-	s.ended = e.rounds > 1 && e.yield*targets < probeLanes
+	s.ended = quota == noQuota && e.rounds > 1 && e.yield*targets < probeLanes
 	return s
 }
 
@@ -88,7 +89,7 @@ func (s *schedule) restart(picks, others []int32) {
 // wantsPass reports whether another pass should come before a screen.
 func (s *schedule) wantsPass() bool {
 	switch {
-	case len(s.todo) == 0:
+	case len(s.todo) == 0 || s.rank+lanes*s.running >= s.quota:
 		return false
 	case s.exact || s.sure > 0 || s.waste == 0 && !s.ended:
 		return true
@@ -109,7 +110,7 @@ func (s *schedule) next() (p pass) {
 	case s.plainCost == 0 || s.plainCost > s.yield*s.sweepCost*float64(tune[4])/100:
 		width, p.rng = int(float64(tune[3])/max(s.yield, 1e-6)), s.e.random()
 	}
-	width = min(width, len(s.todo))
+	width, s.running = min(width, len(s.todo)), s.running+1
 	p.targets, s.todo, s.sure = s.todo[:width], s.todo[width:], 0
 	return p
 }
@@ -120,6 +121,7 @@ func (s *schedule) report(p pass, cost int, independent uint32) {
 	if tune[9] == 1 {
 		print(len(p.targets), ":", found, " ")
 	}
+	s.rank, s.running = s.rank+found, s.running-1
 	s.waste += float64(cost) * float64(lanes-found) / lanes
 	if p.rng != nil {
 		if s.e.trials++; !s.e.convinced(lanes - bits.Len32(independent)) {

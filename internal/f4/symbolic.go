@@ -18,6 +18,8 @@ type task struct {
 	columns []poly.Monomial // more monomials, which get the first ids
 }
 
+func (t *task) empty() bool { return len(t.pairs)+len(t.polys) == 0 }
+
 // A draft is what it takes to build a matrix, and not to reduce it.
 type draft struct {
 	monomials   table
@@ -109,6 +111,9 @@ func (e *engine) preprocess(job task) error {
 	for done := 0; ; done = len(m.origins) {
 		if e.opt.MaxWork > 0 && e.work+m.entries > e.opt.MaxWork {
 			return run.Limitf("the Gröbner basis takes more than %d matrix entries", e.opt.MaxWork)
+		}
+		if e.allowance > 0 && e.work+m.entries > e.allowance {
+			return errPaused
 		}
 		if err := e.mapGrownBlocks(); err != nil || done == d.monomials.count {
 			return err

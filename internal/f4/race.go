@@ -1,0 +1,128 @@
+package f4
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// errPaused says that an engine has used its allowance, and can go on with more.
+var errPaused = errors.New("f4: paused")
+
+// firstAllowance is the work after which a second engine joins a race.
+const firstAllowance = 1 << 12
+
+// complete returns an engine whose live elements are a minimal basis of sys.
+//
+// In an order that is not graded, reduction can raise degrees without bound.
+// Homogenising stops that, but adds solutions at infinity, and either can be
+// slower by far. So both take turns, with allowances of work that double.
+func complete(ctx context.Context, sys *System, opt Options, recording bool) (*engine, error) {
+	begin := func(sys *System) (*engine, error) {
+		e := newEngine(ctx, sys, opt)
+		if recording {
+			e.recorder = new(recorder)
+		}
+		return e, e.start()
+	}
+	affine, err := begin(sys)
+	if err != nil {
+		return nil, err
+	}
+	if graded(sys.Ring) || isHomogeneous(sys) || tune[8] == 1 {
+		return affine, affine.finish(0)
+	}
+	if err := affine.finish(firstAllowance); !errors.Is(err, errPaused) {
+		return affine, err
+	}
+	projective, err := begin(homogenize(sys))
+	if err != nil {
+		return nil, err
+	}
+	projective.affineVars = len(sys.Ring.Vars)
+	runners := []*engine{projective, affine}
+	if tune[8] == 2 {
+		runners = runners[:1]
+	}
+	winner, err := race(runners)
+	if winner == projective {
+		winner.dehomogenize(sys.Ring)
+	}
+	return winner, err
+}
+
+// race returns the engine that finishes first. One that is over a limit leaves.
+func race(engines []*engine) (*engine, error) {
+	for allowance := int64(2 * firstAllowance); ; allowance *= 2 {
+		for i, e := range engines {
+			switch err := e.finish(allowance); {
+			case err == nil:
+				return e, nil
+			case errors.Is(err, errPaused):
+				e.draft, e.matrix, e.reducers = draft{}, matrix{}, nil
+			case errors.Is(err, run.ErrLimit) && len(engines) > 1:
+				engines[i] = nil
+				return engines[1-i], engines[1-i].finish(0)
+			default:
+				return nil, err
+			}
+		}
+	}
+}
+
+func isHomogeneous(sys *System) bool {
+	for _, p := range sys.Polys {
+		for _, at := range p.Support {
+			if degreeOf(sys.Monomials[at]) != degreeOf(sys.Monomials[p.Support[0]]) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// homogenize returns sys with one more variable, the last, which leaves each
+// polynomial's terms in order. Its monomials are in no order and may repeat.
+func homogenize(sys *System) *System {
+	ring := *sys.Ring
+	ring.Vars = append(slices.Clip(ring.Vars), "")
+	out := &System{Ring: &ring}
+	for _, p := range sys.Polys {
+		degree, support := uint64(0), make([]uint32, len(p.Support))
+		for _, at := range p.Support {
+			degree = max(degree, degreeOf(sys.Monomials[at]))
+		}
+		for k, at := range p.Support {
+			m := sys.Monomials[at]
+			support[k] = uint32(len(out.Monomials))
+			out.Monomials = append(out.Monomials, append(slices.Clip(m), uint32(degree-degreeOf(m))))
+		}
+		out.Polys = append(out.Polys, Poly{support, p.Coefs})
+	}
+	return out
+}
+
+// dehomogenize sets the last variable to 1, which leaves a Gröbner basis, and
+// keeps a minimal one.
+func (e *engine) dehomogenize(ring *poly.Ring) {
+	elements, n := e.minimal(), len(ring.Vars)
+	e.ring = ring
+	e.setLayout(newLayout(ring, e.layout.limit))
+	for _, g := range elements {
+		h := uint64(g.lead[n])
+		g.lead, g.degree, g.excess = g.lead[:n:n], g.degree-h, g.excess+h
+	}
+	slices.SortStableFunc(elements, func(a, b *element) int { return ring.Compare(a.lead, b.lead) })
+	e.basis = newBasis(n)
+	for i := range e.scratch {
+		e.scratch[i].mono = e.scratch[i].mono[:n]
+	}
+	for _, g := range elements {
+		if s := &e.scratch[0]; e.divisor(g.lead, s) == None {
+			e.add(g, s)
+		}
+	}
+}
