@@ -46,7 +46,7 @@ var taylorForm = regexp.MustCompile(`^taylor\s*\(\s*(\w+)\s*,\s*(\d+)\s*\)$`)
 // tanh, sech and exp, or taylor(NAME, DEGREE) for a named function's exact
 // Taylor polynomial at 0.
 func ParseActivation(s string) (Activation, error) {
-	name := strings.ToLower(strings.TrimSpace(s))
+	name := strings.ToLower(strings.Join(strings.Fields(s), " "))
 	if k := slices.Index(kindNames, strings.TrimSuffix(name, "(z)")); k >= 0 {
 		return Activation{kind: kind(k)}, nil
 	}

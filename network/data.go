@@ -70,49 +70,67 @@ func readSplit(n *jsontree.Node, dir string) split {
 }
 
 func (l *loader) load(ctx context.Context, files split) (*Set, error) {
-	layout, training := &l.Layout, l.Train == nil
 	in, out, err := l.openBoth(ctx, files)
 	if err != nil {
 		return nil, err
 	}
-	if training {
-		layout.SeparateTargets = in != out
+	if l.Train == nil {
+		l.Layout.SeparateTargets, l.Layout.Header, l.targetHeader = in != out, in.header(), out.header()
 	}
-	if training && in.Header {
-		layout.Header = in.Names()
-	}
-	if training && out.Header {
-		l.targetHeader = out.Names()
-	}
-	if layout.Targets == nil {
-		layout.Targets = l.defaultTargets(out, in != out)
-	}
-	targets, err := out.bind(ctx, layout.Targets, l.opt)
-	if layout.Targets = seriesOf(targets); err == nil && len(targets) != l.outputs {
-		err = run.Inputf(`the targets number %d, but the last layer's units number %d; list the columns in "targets"`, len(targets), l.outputs)
-	}
+	targets, err := l.bindTargets(ctx, out, in != out)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", files.targets, err)
 	}
-	guessed := layout.Inputs == nil
-	if guessed {
-		layout.Inputs = defaultInputs(in, targets)
-	}
-	inputs, err := in.bind(ctx, layout.Inputs, l.opt)
-	if err == nil && len(inputs) == 0 {
-		err = run.Inputf(`no column is left for the inputs; list them in "inputs"`)
-	}
+	inputs, err := l.bindInputs(ctx, in, targets)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", files.inputs, err)
 	}
-	if guessed && countsRows(inputs[0].values) {
-		l.Notes = append(l.Notes, fmt.Sprintf(`%s: column %v counts the rows, and is an input; list "inputs" to leave it out`, files.inputs, inputs[0].Re))
-	}
-	for i := 0; training && l.standardize && i < len(inputs); i++ {
-		inputs[i].standardize()
-	}
-	layout.Inputs = seriesOf(inputs)
 	return l.assemble(ctx, inputs, targets, files)
+}
+
+func (l *loader) bindTargets(ctx context.Context, t sheet, ownFile bool) ([]source, error) {
+	guessed := l.Layout.Targets == nil
+	if guessed {
+		l.Layout.Targets = l.defaultTargets(t, ownFile)
+	}
+	targets, err := t.bind(ctx, l.Layout.Targets, l.opt)
+	if err == nil && len(targets) != l.outputs {
+		return nil, run.Inputf(`the targets number %d, but the last layer's units number %d; list the columns in "targets"`, len(targets), l.outputs)
+	}
+	l.Layout.Targets = seriesOf(targets)
+	return targets, explainGuess(err, guessed, `without "targets", the last column is the target`)
+}
+
+func (l *loader) bindInputs(ctx context.Context, t sheet, targets []source) ([]source, error) {
+	guessed := l.Layout.Inputs == nil
+	if guessed {
+		l.Layout.Inputs = defaultInputs(t, targets)
+	}
+	inputs, err := t.bind(ctx, l.Layout.Inputs, l.opt)
+	switch {
+	case err != nil:
+		return nil, explainGuess(err, guessed, `without "inputs", every column but the targets is an input`)
+	case len(inputs) == 0:
+		return nil, run.Inputf(`no column is left for the inputs; list them in "inputs"`)
+	case guessed && countsRows(inputs[0].values):
+		l.Notes = append(l.Notes, fmt.Sprintf(`column %v counts the rows, and is an input; list "inputs" to leave it out`, inputs[0].Re))
+	}
+	if l.Train == nil && l.standardize {
+		err = l.opt.For(ctx, len(inputs), func(_, i int) error {
+			inputs[i].standardize()
+			return nil
+		})
+	}
+	l.Layout.Inputs = seriesOf(inputs)
+	return inputs, err
+}
+
+// explainGuess says why a faulty column was read, if the spec did not ask for it.
+func explainGuess(err error, guessed bool, rule string) error {
+	if guessed && errors.Is(err, run.ErrInput) {
+		return fmt.Errorf("%w (%s)", err, rule)
+	}
+	return err
 }
 
 func (l *loader) openBoth(ctx context.Context, files split) (in, out sheet, err error) {

@@ -50,6 +50,14 @@ func readSheet(ctx context.Context, r io.Reader, wanted, header []string, opt ru
 	return sheet{t}, nil
 }
 
+// header returns the columns' names, if the file has them.
+func (t sheet) header() []string {
+	if !t.Header {
+		return nil
+	}
+	return t.Names()
+}
+
 // find returns the indices of the columns that f stands for: several if it
 // names an array.
 func (t sheet) find(f Field) ([]int, error) {

@@ -18,6 +18,8 @@ const (
 	notNumber  = "is not a number"
 	outOfRange = "is outside the range of floating point"
 	tooLong    = "is too long"
+	bracketed  = "is ambiguous; write a negative number as -1 and a complex one as 1+2j"
+	grouped    = "is not a number; write it without thousands separators"
 )
 
 // spell rewrites decimal commas, the truth values of pandas and Excel, and the
@@ -46,12 +48,19 @@ func parse(cell string) (z complex128, fault string) {
 	}
 	re, im := text.SplitComplex(spell(cell))
 	x, fault := parsePart(re)
-	if fault != "" {
+	switch {
+	case fault != "" && strings.Contains(cell, ",") && thousands.MatchString(cell):
+		return 0, grouped
+	case fault != "":
 		return 0, fault
+	case cell[0] == '(' && !strings.ContainsAny(cell, "ijIJ"): // An accountant's (1), or C++'s (1,2).
+		return 0, bracketed
 	}
 	y, fault := parsePart(im)
 	return complex(x, y), fault
 }
+
+var thousands = regexp.MustCompile(`^[+-]?\d{1,3}([,.\pZ]\d{3})+[.,]\d+$`)
 
 // parsePart parses a decimal or a fraction. Both zeros become +0, as they do
 // when read exactly.
@@ -135,8 +144,8 @@ func isNumber(cell string) bool {
 
 var missingValue = regexp.MustCompile(`(?i)^\(?([+-]?(nan|inf|infinity)([+-].*)?|na|n/a|null|none|missing|[-?]+|#[a-z/0]+[!?]|#n/a)\)?$`)
 
-// isValue reports whether a cell is a number or the mark of a missing one.
+// isValue reports whether a cell is a number, a faulty one or the mark of a missing one.
 func isValue(cell string) bool {
 	_, fault := parse(cell)
-	return fault == outOfRange || isNumber(cell) || missingValue.MatchString(cell)
+	return fault != "" && fault != notNumber || isNumber(cell) || missingValue.MatchString(cell)
 }
