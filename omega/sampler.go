@@ -166,7 +166,11 @@ func (s *sampler) scaled(ctx context.Context, xi complex128) (m *dense.Matrix, s
 
 // evaluate sets the vectors and their mirror at ξ.
 func (s *sampler) evaluate(ctx context.Context, xi complex128) error {
-	j, twin := s.jacobian(s.here, xi), s.jacobian(s.twin, cmplx.Conj(xi))
+	j := s.jacobian(s.here, xi)
+	twin := j
+	if imag(xi) != 0 || s.full {
+		twin = s.jacobian(s.twin, cmplx.Conj(xi))
+	}
 	if s.full {
 		return s.hessian(ctx, xi, j, twin)
 	}
