@@ -11,8 +11,9 @@ import (
 // Work is counted in products of machine words, about a nanosecond each.
 const (
 	// MaxWork is the limit on the work of one exact calculation.
-	MaxWork  = 3e10
-	stepCost = 4000 // of any operation on rationals
+	MaxWork     = 3e10
+	maxUnpolled = 2e8
+	stepCost    = 4000 // of any operation on rationals
 )
 
 // A calculator does exact arithmetic within the work limit and a context. After
@@ -56,10 +57,22 @@ func (c *calculator) mul(p, q poly.Poly) poly.Poly {
 	if len(p) == 0 || len(q) == 0 || c.err != nil {
 		return nil
 	}
-	if !c.spend(float64(len(p)) * float64(len(q)) * (stepCost + 16*productCost(meanBits(p), meanBits(q)))) {
+	each := stepCost*float64(1+len(c.Vars)/2) + 16*productCost(meanBits(p), meanBits(q))
+	if !c.spend(float64(len(p)) * float64(len(q)) * each) {
 		return nil
 	}
-	return c.Mul(p, q)
+	return c.mulInParts(p, q, each)
+}
+
+// mulInParts polls the context between products of at most maxUnpolled work.
+func (c *calculator) mulInParts(p, q poly.Poly, each float64) poly.Poly {
+	switch {
+	case !c.spend(0):
+		return nil
+	case len(p) == 1 || float64(len(p))*float64(len(q))*each <= maxUnpolled:
+		return c.Mul(p, q)
+	}
+	return c.Add(c.mulInParts(p[:len(p)/2], q, each), c.mulInParts(p[len(p)/2:], q, each))
 }
 
 // addProduct adds p·q to sum.

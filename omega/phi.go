@@ -32,6 +32,11 @@ func (h Hessian) Along(ctx context.Context, w, step []poly.Number, opt run.Optio
 	c := newCalculator(ctx, "eta")
 	s := h.shape(c, w, opt)
 	u, scale := clearDenominators(step)
+	// The step's size alone can show that the job is far past the limit.
+	degree := 2 * len(s.rows) * max(h.Problem.Net.Degree(h.Layer)-1, 0)
+	if work := determinantWork(len(s.rows), degree, float64(degree)*float64(scale.BitLen())); work > 10*MaxWork {
+		c.spend(work)
+	}
 	m := h.matrix(c, s, h.line(c, w, u))
 	if c.err != nil {
 		return nil, c.err
@@ -102,12 +107,18 @@ func (m integerPolys) size() (degree int, bits float64) {
 	return degree, bits
 }
 
+// determinantWork estimates the work of finding and reducing a determinant's coefficients.
+func determinantWork(rows, degree int, bits float64) float64 {
+	n, points := float64(rows), float64(degree+1)
+	elimination, reduction := n*n*n*(100+2*productCost(bits/3, bits/3)), bits*bits/2048
+	return points * (elimination + reduction + points*bits/16)
+}
+
 // determinant returns the coefficients of det m, which must be real.
 func (m integerPolys) determinant(c *calculator, opt run.Options) ([]*big.Int, error) {
 	degree, bits := m.size()
 	n, points := float64(len(m)), float64(degree+1)
-	elimination, reduction := n*n*n*(100+2*productCost(bits/3, bits/3)), bits*bits/2048
-	if !c.spend(points * (elimination + reduction + points*bits/16)) {
+	if !c.spend(determinantWork(len(m), degree, bits)) {
 		return nil, c.err
 	}
 	if err := opt.Afford("the determinant", (4*points+float64(opt.Workers())*n*n)*bits/8); err != nil {

@@ -149,7 +149,7 @@ func (d *damped) solve(ctx context.Context, lambda float64) (drop float64, err e
 		return 0, err
 	}
 	copy(d.v, d.gradient)
-	negate(d.v)
+	dense.Scale(d.v, -1)
 	d.factors.Solve(d.v)
 	d.surface.project(d.v)
 	return lambda*dense.Norm2(d.v) - real(dense.Dot(d.v, d.gradient)), nil

@@ -52,6 +52,9 @@ func (t *trainer) afford() error {
 	case Newton:
 		entries += rows*cols + 8*cols*cols
 	}
+	if t.opt.Bound != "" {
+		entries *= 4
+	}
 	return t.opt.Afford("the method "+string(t.opt.Method), 16*entries)
 }
 

@@ -135,6 +135,13 @@ func TestNewtonTakesTheShortestStep(t *testing.T) {
 	assertWeights(t, []complex128{1, -1i, 2}, r.Weights, 1e-14, "")
 }
 
+func TestNewtonOnEquationsOfUnlikeSizes(t *testing.T) {
+	p := parse(t, `{"layers": [{"units": 1, "activation": "z^3 + z"}], "samples": [{"in": [1e20, 0], "out": [0]}, {"in": [0, 1], "out": [2]}]}`)
+	r := fit(t, p, []complex128{1e-22, 1.1}, train.Options{Method: train.PseudoNewton})
+	assert.Less(t, r.Error, 1e-20)
+	assert.Less(t, r.Iterations, 7)
+}
+
 func TestSingularStarts(t *testing.T) {
 	square := parse(t, `{"layers": [{"units": 2, "activation": "z^2"}, {"units": 1, "activation": "linear"}], "samples": [{"in": [1], "out": [4]}]}`)
 	for _, opt := range []train.Options{{}, {Method: train.PseudoNewton}, {Method: train.Newton}} {

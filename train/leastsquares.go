@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/dense"
@@ -14,6 +15,8 @@ const (
 	minGramWork = 1 << 16
 	// gramAccuracy is the relative residual at which Cholesky's answer is taken.
 	gramAccuracy = 1e-7
+	// minImbalance is the ratio of equations' lengths from which it may hide rank.
+	minImbalance = 1e4
 )
 
 // leastSquares solves linear equations of any shape and rank.
@@ -45,8 +48,34 @@ func (s *leastSquares) solve(ctx context.Context, v []complex128, j *dense.Matri
 		s.orthogonal.Solve(v, r)
 		rank = s.orthogonal.Rank()
 	}
-	negate(v)
-	return rank, nil
+	if tol == 0 && rank < min(j.Rows, j.Cols) {
+		rank, err = s.rebalance(ctx, v, j, r, rank)
+	}
+	dense.Scale(v, -1)
+	return rank, err
+}
+
+// rebalance solves again with each equation scaled to length 1, and keeps that
+// answer if the rank was low only because their sizes differ so much.
+func (s *leastSquares) rebalance(ctx context.Context, v []complex128, j *dense.Matrix, r []complex128, rank int) (int, error) {
+	s.gram.Copy(j, dense.Plain)
+	s.dual = append(s.dual[:0], r...)
+	least, most := math.Inf(1), 0.0
+	for i := range j.Rows {
+		if length := math.Sqrt(dense.Norm2(j.Row(i))); length > 0 {
+			dense.Scale(s.gram.Row(i), 1/length)
+			dense.Scale(s.dual[i:i+1], 1/length)
+			least, most = min(least, length), max(most, length)
+		}
+	}
+	if most < minImbalance*least {
+		return rank, nil
+	}
+	if err := s.orthogonal.Factor(ctx, s.opt, &s.gram, 0); err != nil || s.orthogonal.Rank() <= rank {
+		return rank, err
+	}
+	s.orthogonal.Solve(v, s.dual)
+	return s.orthogonal.Rank(), nil
 }
 
 // byGram sets v to jᴴ(jjᴴ)⁻¹r, and reports whether jv is then close to r. Any v
@@ -91,12 +120,6 @@ func (s *leastSquares) rows(j *dense.Matrix, r []complex128) (*dense.Matrix, []c
 	}
 	s.parts = *dense.Wrap(len(s.sides), j.Cols, data)
 	return &s.parts, s.sides
-}
-
-func negate(v []complex128) {
-	for i := range v {
-		v[i] = -v[i]
-	}
 }
 
 // sized returns a slice of n arbitrary elements, in s's storage if it fits.

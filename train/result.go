@@ -28,7 +28,7 @@ const (
 	ReachedTolerance Reason = "the error reached the tolerance"
 	ReachedRounding  Reason = "the error reached the level of rounding"
 	StoppedEarly     Reason = "the validation error stopped falling"
-	NoProgress       Reason = "the error stopped falling"
+	NoProgress       Reason = "the error stopped falling, as at a local minimum"
 	OutOfIterations  Reason = "the iterations ran out"
 	NotFinite        Reason = "a number overflowed or was undefined"
 	LostRank         Reason = "the Hessian lost rank"
