@@ -96,6 +96,17 @@ func (p *frame) size(i int) ball.Mag {
 	return p.centre[i].Size()
 }
 
+// spread returns how many bits the largest coordinate has over the least nonzero one.
+func (p *frame) spread() int {
+	most, least := math.MinInt32/2, math.MaxInt32/2
+	for i := range p.point {
+		if size := p.size(i); !size.IsZero() {
+			most, least = max(most, size.Log2()), min(least, size.Log2())
+		}
+	}
+	return max(0, most-least)
+}
+
 // imagSize bounds |Im cᵢ|, to within a few roundings.
 func (p *frame) imagSize(i int) ball.Mag {
 	if p.inDoubles() {

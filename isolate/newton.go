@@ -128,7 +128,7 @@ func (p *Prover) prove(ctx context.Context, bits, maxPrec int) (*Zero, error) {
 		case p.inDoubles():
 			p.raise(level{prec: 128})
 		case canInvert && !p.bigInverse:
-			p.raise(level{p.prec, true})
+			p.raise(level{p.prec + min(2*p.spread(), maxProofBits/2), true})
 		case canInvert && errors.Is(err, errRounding) && 2*p.prec <= maxPrec:
 			p.raise(level{2 * p.prec, true})
 		default:

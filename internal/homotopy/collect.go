@@ -28,7 +28,7 @@ func (s *search) proversOf(worker int) *provers {
 
 // track follows paths, and charges their steps to the search.
 func (s *search) track(ctx context.Context, h trackable, paths []path, e effort) ([]ending, error) {
-	if budget := float64(s.count) * float64(s.count) * stepsPerPair; !s.Patient && s.count > 0 && s.steps > budget+freeSteps {
+	if !s.Patient && s.count > 0 && s.steps > s.budget() {
 		return nil, notClosed("it proved %d simple roots of %d in the time allowed", len(s.roots.Zeros), s.count)
 	}
 	endings, err := h.track(ctx, s.Options.Options, paths, e)

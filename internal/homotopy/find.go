@@ -23,9 +23,6 @@ const (
 	// Monodromy is cheaper than a source with over fewPaths for each root. If it
 	// fails, a source with up to manyPaths is followed after all.
 	fewPaths, manyPaths = 4, 100
-	// An exact method's time grows at least as the square of the number of roots,
-	// so a search that is not patient has so many steps for each pair of them.
-	freeSteps, stepsPerPair = 8000, 3
 )
 
 // Options controls Find.
@@ -134,6 +131,13 @@ func (s *search) afford(roots int) error {
 		return run.Limitf("path tracking takes at most %d roots", maxPaths)
 	}
 	return s.Afford("listing the roots", float64(roots)*float64(300+100*len(s.sys.polys)))
+}
+
+// budget returns the steps that a search may take if it is not patient. An exact
+// method's time grows at least as the square of the number of roots, and with the
+// Bézout number too.
+func (s *search) budget() float64 {
+	return 8000 + 3*float64(s.count)*float64(s.count) + 5*float64(min(bezout(s.sys.degrees), 100_000))
 }
 
 // isWasteful reports whether the source has too many paths for the roots.

@@ -46,7 +46,7 @@ type effort struct {
 var (
 	hasty    = effort{contraction: 0.04, reach: 0.7, noise: 1e-7, accuracy: 1e-7, earliest: 1e-8, steps: 400}
 	careful  = effort{contraction: 0.002, reach: 0.5, noise: 1e-9, accuracy: 1e-8, earliest: 1e-12, steps: 1000}
-	extended = effort{extended: true, contraction: 0.015, reach: 0.7, noise: 1e-18, accuracy: 1e-8, earliest: 1e-40, steps: 1000}
+	extended = effort{extended: true, contraction: 0.015, reach: 0.7, noise: 1e-20, accuracy: 1e-8, earliest: 1e-40, steps: 1000}
 )
 
 // cost returns the time of a step, compared with one in doubles.
@@ -191,11 +191,12 @@ func (t *tracker) judge(lane int) bool {
 	st := &t.states[lane]
 	st.steps++
 	first, second := t.correction(lane, 0), t.correction(lane, 1)
+	noise := t.noise + 1e-9*st.speed*st.step/st.s // Also what is nothing beside the step.
 	switch {
 	case st.s == 0:
 		return t.polish(lane, second)
-	case first < 0.25 && (second <= 5*t.contraction*first || second <= t.noise):
-		t.accept(lane, first, second)
+	case first < 0.25 && (second <= 5*t.contraction*first || second <= noise):
+		t.accept(lane, first, second, noise)
 		if st.s == 0 {
 			return t.polish(lane, second)
 		}
@@ -239,12 +240,12 @@ func (t *tracker) reject(lane int) {
 
 // accept moves on, and chooses the step whose error Newton's method will contract
 // by the intended ratio.
-func (t *tracker) accept(lane int, first, second float64) {
+func (t *tracker) accept(lane int, first, second, noise float64) {
 	st := &t.states[lane]
-	if bend := second / (first * first); second > t.noise {
-		st.bend = max(bend, st.bend/4)
-	} else if bend < st.bend {
-		st.bend = max(bend, st.bend/4)
+	if second > noise {
+		st.bend = max(second/(first*first), st.bend/4)
+	} else {
+		st.bend = max(1, st.bend/2)
 	}
 	st.s, st.unit = st.s-st.step, st.next
 	t.rescale(lane)
@@ -264,10 +265,10 @@ func (t *tracker) accept(lane int, first, second float64) {
 	st.pole, st.speed = complex(real(cross)/lower, imag(cross)/lower), math.Sqrt(slope)*st.s/st.unit
 	misfit := math.Sqrt(max(upper-norm(st.pole)*lower, 0.1*upper))
 	sigma := roughRoot(t.contraction / max(st.bend, 2) / misfit)
-	if upper > 1e-24 { // Otherwise the ratio is that of rounding errors.
+	if upper > 1e-200 { // Otherwise the path is a polynomial.
 		// A far shorter step would gain nothing over the noise in the corrections.
 		longest := t.reach * math.Sqrt(lower/upper)
-		sigma = max(min(sigma, longest), min(longest/6, 1))
+		sigma = max(min(sigma, longest), longest/6)
 	}
 	if st.refusals > 0 {
 		sigma = min(sigma, 1)
