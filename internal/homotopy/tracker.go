@@ -277,7 +277,7 @@ func (t *tracker) accept(lane int, first, second, noise float64) {
 }
 
 // rescale sets the sizes by which errors are measured: each variable's own, but
-// not much less than the others'.
+// kept away from 0.
 func (t *tracker) rescale(lane int) {
 	largest := 0.0
 	for j, slot := range t.scales {
@@ -287,7 +287,7 @@ func (t *tracker) rescale(lane int) {
 		}
 	}
 	t.states[lane].size = largest
-	floor := 0.1*min(1, largest) + 1e-4*largest + 1e-8
+	floor := 0.01*min(1, largest) + 1e-8
 	for _, slot := range t.scales {
 		t.m.Slots[slot].Re[lane] += floor
 	}
