@@ -3,6 +3,7 @@ package groebner
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/rootbox-dev/rootbox/internal/f4"
 	"github.com/rootbox-dev/rootbox/internal/modp"
@@ -10,29 +11,62 @@ import (
 	"github.com/rootbox-dev/rootbox/run"
 )
 
+// A frame is what the quotient algebras at all lucky primes share: their
+// standard monomials. It is safe for concurrent use.
+type frame struct {
+	order     poly.Order
+	monomials []poly.Monomial // increasing
+	degree    int
+	// units[v]()[j] numbers variable v times monomial j, or is −1 if that is not standard.
+	units []func() []int
+}
+
+func newFrame(ctx context.Context, basis *f4.System, opt run.Options) (*frame, error) {
+	standard, err := Standard(ctx, basis.Ring, basis.Leading(), opt)
+	f := &frame{order: basis.Ring.Order, monomials: standard, degree: len(standard)}
+	for v := range basis.Ring.Vars {
+		f.units = append(f.units, sync.OnceValue(func() []int {
+			units := make([]int, f.degree)
+			for j := range units {
+				units[j] = f.index(f.times(v, j))
+			}
+			return units
+		}))
+	}
+	return f, err
+}
+
+// index returns the number of a standard monomial, or −1.
+func (f *frame) index(m poly.Monomial) int {
+	if at, found := slices.BinarySearchFunc(f.monomials, m, f.order.Compare); found {
+		return at
+	}
+	return -1
+}
+
+func (f *frame) times(v, j int) poly.Monomial {
+	m := slices.Clone(f.monomials[j])
+	m[v]++
+	return m
+}
+
 // An algebra is a finite quotient algebra modulo a prime, whose elements are
 // dense vectors over the standard monomials. It finds the columns of its
 // multiplication matrices as they are needed: a lex basis in shape position
 // takes one matrix and one column of each other.
 type algebra struct {
-	opt       run.Options
-	field     *modp.Field
-	basis     *f4.System
-	monomials []poly.Monomial // the standard ones, increasing
-	degree    int
-	columns   [][]column // by variable; nil until it is used
+	*frame
+	opt     run.Options
+	field   *modp.Field
+	basis   *f4.System
+	columns [][][]modp.Signed // by variable and monomial; nil if standard or not yet found
+
+	factors []modp.Signed // scratch
+	rows    [][]modp.Signed
 }
 
-// A column is a variable times a standard monomial: another standard one, a
-// dense vector, or neither as yet.
-type column struct {
-	unit  int // −1 unless it is standard
-	dense []modp.Signed
-}
-
-func newAlgebra(ctx context.Context, basis *f4.System, opt run.Options) (*algebra, error) {
-	standard, err := Standard(ctx, basis.Ring, basis.Leading(), opt)
-	return &algebra{opt, modp.New(basis.Ring.Char), basis, standard, len(standard), make([][]column, len(basis.Ring.Vars))}, err
+func (f *frame) algebra(basis *f4.System, opt run.Options) *algebra {
+	return &algebra{frame: f, opt: opt, field: modp.New(basis.Ring.Char), basis: basis, columns: make([][][]modp.Signed, len(f.units))}
 }
 
 func (a *algebra) one() []modp.Signed {
@@ -43,36 +77,21 @@ func (a *algebra) one() []modp.Signed {
 	return x
 }
 
-// index returns the number of a standard monomial, or −1.
-func (a *algebra) index(m poly.Monomial) int {
-	if at, found := slices.BinarySearchFunc(a.monomials, m, a.basis.Ring.Compare); found {
-		return at
-	}
-	return -1
-}
-
-func (a *algebra) times(v, j int) poly.Monomial {
-	m := slices.Clone(a.monomials[j])
-	m[v]++
-	return m
-}
-
 // multiply returns x times the variable numbered v.
 func (a *algebra) multiply(ctx context.Context, v int, x []modp.Signed) ([]modp.Signed, error) {
 	if err := a.findColumns(ctx, v, x); err != nil {
 		return nil, err
 	}
 	product := make([]modp.Signed, a.degree)
-	var factors []modp.Signed
-	var dense [][]modp.Signed
-	for j, c := range a.columns[v] {
-		if c.unit >= 0 {
-			product[c.unit] = x[j]
+	a.factors, a.rows = a.factors[:0], a.rows[:0]
+	for j, unit := range a.units[v]() {
+		if unit >= 0 {
+			product[unit] = x[j]
 		} else if x[j] != 0 {
-			factors, dense = append(factors, x[j]), append(dense, c.dense)
+			a.factors, a.rows = append(a.factors, x[j]), append(a.rows, a.columns[v][j])
 		}
 	}
-	a.field.MulAdd([][]modp.Signed{product}, [][]modp.Signed{factors}, dense)
+	a.field.MulAdd([][]modp.Signed{product}, [][]modp.Signed{a.factors}, a.rows)
 	return product, ctx.Err()
 }
 
@@ -80,14 +99,11 @@ func (a *algebra) multiply(ctx context.Context, v int, x []modp.Signed) ([]modp.
 func (a *algebra) findColumns(ctx context.Context, v int, x []modp.Signed) error {
 	first := a.columns[v] == nil
 	if first {
-		a.columns[v] = make([]column, a.degree)
-		for j := range a.degree {
-			a.columns[v][j].unit = a.index(a.times(v, j))
-		}
+		a.columns[v] = make([][]modp.Signed, a.degree)
 	}
 	var missing, needed []int
-	for j, c := range slices.Backward(a.columns[v]) {
-		if c.unit < 0 && c.dense == nil {
+	for j, unit := range slices.Backward(a.units[v]()) {
+		if unit < 0 && a.columns[v][j] == nil {
 			if missing = append(missing, j); x[j] != 0 {
 				needed = append(needed, j)
 			}
@@ -98,6 +114,9 @@ func (a *algebra) findColumns(ctx context.Context, v int, x []modp.Signed) error
 	}
 	if first { // A variable that comes up again will soon need them all.
 		missing = needed
+	}
+	if err := a.opt.Afford("a multiplication matrix", 12*float64(len(missing))*float64(a.degree)); err != nil {
+		return err
 	}
 	products := &f4.System{Ring: a.basis.Ring}
 	for k, j := range missing {
@@ -117,7 +136,7 @@ func (a *algebra) findColumns(ctx context.Context, v int, x []modp.Signed) error
 		for t, c := range form.Coefs {
 			dense[indices[form.Support[t]]] = a.field.Signed(c)
 		}
-		a.columns[v][missing[k]].dense = dense
+		a.columns[v][missing[k]] = dense
 	}
 	return nil
 }

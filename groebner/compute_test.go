@@ -156,7 +156,9 @@ func TestChangeOfOrderAgreesWithBuchberger(t *testing.T) {
 			graded, err := Compute(t.Context(), sys.WithOrder(poly.GrevLex), Options{})
 			require.NoError(t, err)
 			if graded.Dimension <= 0 {
-				terms, err := changeOrder(t.Context(), graded.terms, problem{sys: sys}, run.Options{})
+				frame, err := newFrame(t.Context(), graded.terms, run.Options{})
+				require.NoError(t, err)
+				terms, err := frame.algebra(graded.terms, run.Options{}).changeOrder(t.Context(), problem{sys: sys})
 				require.NoError(t, err)
 				require.Equal(t, formatted(want), formatted(newBasis(sys.Ring, terms, nil, run.Proved)))
 			}

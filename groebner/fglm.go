@@ -19,7 +19,7 @@ import (
 // thrown away.
 
 const (
-	// maxFGLMDegree keeps the 8·D² bytes of the elimination to 8 GB.
+	// maxFGLMDegree keeps the 12·D² bytes of the elimination to 13 GB.
 	maxFGLMDegree = 1 << 15
 	fglmBlock     = 64
 )
@@ -47,17 +47,12 @@ type orderChange struct {
 	relations [][]modp.Signed // the tails of the new basis, in standard
 }
 
-// changeOrder returns the answer to p, given a zero-dimensional basis of its
-// ideal modulo a prime.
-func changeOrder(ctx context.Context, basis *f4.System, p problem, opt run.Options) (*f4.System, error) {
-	a, err := newAlgebra(ctx, basis, opt)
-	if err != nil {
-		return nil, err
-	}
-	ring := *p.ring()
-	ring.Char = basis.Ring.Char
+// changeOrder returns the answer to p, whose ideal is the algebra's.
+func (a *algebra) changeOrder(ctx context.Context, p problem) (*f4.System, error) {
+	ring, opt := *p.ring(), a.opt
+	ring.Char = a.field.P
 	c := &orderChange{algebra: a, ring: &ring, drop: p.drop, queue: []*candidate{{mono: make(poly.Monomial, len(ring.Vars))}}}
-	if err := opt.Afford("the change of order", 16*float64(a.degree)*float64(a.degree)); err != nil {
+	if err := opt.Afford("the change of order", 12*float64(a.degree)*float64(a.degree)); err != nil {
 		return nil, err
 	}
 	for len(c.queue) > 0 {
@@ -92,8 +87,8 @@ func (c *orderChange) nextBlock(ctx context.Context) (block []*candidate, err er
 			next.vector, err = c.multiply(ctx, c.drop+next.variable, next.parent.vector)
 		}
 		block, next.parent = append(block, next), nil
-		// Raising no variable after the first one present reaches each monomial once.
-		for v, e := range next.mono {
+		// Raising no variable before the last one present reaches each monomial once.
+		for v, e := range slices.Backward(next.mono) {
 			child := &candidate{mono: slices.Clone(next.mono), parent: next, variable: v}
 			child.mono[v]++
 			at, _ := slices.BinarySearchFunc(c.queue, child, func(a, b *candidate) int { return c.ring.Compare(b.mono, a.mono) })

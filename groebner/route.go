@@ -91,7 +91,11 @@ func (r *route) basis(ctx context.Context, p, i uint32, opt f4.Options) (*f4.Sys
 	if r.choose(shape); r.method == direct {
 		return r.direct(ctx, p, i, opt)
 	}
-	return changeOrder(ctx, graded, r.problem, opt.Options)
+	frame, err := newFrame(ctx, graded, opt.Options)
+	if err != nil {
+		return nil, err
+	}
+	return frame.algebra(graded, opt.Options).changeOrder(ctx, r.problem)
 }
 
 // choose sets the method, given the grevlex shape.

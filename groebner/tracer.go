@@ -20,6 +20,7 @@ type tracer struct {
 	program  *replay.Program
 	pattern  *f4.System // the supports of the traced basis
 	shape    []byte     // those of the answer, unless the order is still to change
+	frame    *frame     // if it is
 	machines chan *replay.Machine
 }
 
@@ -52,8 +53,10 @@ func (r *route) learn(ctx context.Context, attempt int, opt run.Options) (*trace
 		t.program, t.pattern = replay.Compile(trace), patternOf(input.Ring, t.wanted(leading), trace)
 		if r.method == direct {
 			t.shape = encodeSupports(r.restrictTerms(t.pattern))
+		} else {
+			t.frame, err = newFrame(ctx, t.pattern, opt)
 		}
-		return t, nil
+		return t, err
 	}
 	return nil, run.Undecidedf("%d primes in a row were unlucky", maxVotes)
 }
@@ -153,7 +156,7 @@ func (t *tracer) image(ctx context.Context, machine *replay.Machine, lane int, r
 	im := lift.Image{Shape: t.shape}
 	if t.method == byFGLM {
 		var err error
-		if terms, err = changeOrder(ctx, terms, t.problem, opt); err != nil {
+		if terms, err = t.frame.algebra(terms, opt).changeOrder(ctx, t.problem); err != nil {
 			return im, err
 		}
 		im.Shape = encodeSupports(terms)
