@@ -17,7 +17,7 @@ const (
 	cheapWork = 3e7
 	// verifyShare is the part of the lifting's multiplications that is worth
 	// spending on substitution. A product of words takes as long as ten of those.
-	verifyShare = 0.05
+	verifyShare = 0.1
 )
 
 // certify sets r.Certainty. A representation is proved if the algebra's

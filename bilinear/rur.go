@@ -42,7 +42,7 @@ type RUR struct {
 	Verified bool
 }
 
-// A Factor's roots are the values of T at the solutions of one multiplicity.
+// A Factor has as its roots the values of T at the solutions of one multiplicity.
 type Factor struct {
 	Multiplicity int
 	// Poly is squarefree, primitive and not constant, and its leading

@@ -64,7 +64,6 @@ func (a *Algebra) signs(ctx context.Context, f poly.Poly, needed func(k int) boo
 			if err != nil {
 				return err
 			}
-			a.opt.Report(run.Progress{Phase: "signs", Done: i, Total: len(open)})
 			if sign := e.sign(f, program, bits); sign != 0 {
 				signs[open[i]] = int8(sign)
 			}
@@ -82,6 +81,7 @@ func (a *Algebra) enclose(ctx context.Context, k, bits int) (*enclosure, error) 
 	if e.bits >= bits {
 		return e, nil
 	}
+	a.opt.Report(run.Progress{Phase: "signs", Done: k, Total: a.Real})
 	points, err := a.points.Enclose(ctx, k, bits)
 	if err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ func main() {
 	addMul()
 	dot()
 	combine("panelAVX2", true)
-	combine("convolveAVX2", false)
+	combine("runsAVX2", false)
 	Generate()
 }
 

@@ -39,10 +39,10 @@ func dot() {
 }
 
 // combine sets 32 residues to a combination of n runs of 32. In a panel the
-// runs follow one another, and their factors are picked by an index. In a
-// convolution each run starts one place before the last.
+// runs follow one another, and their factors are picked by an index.
+// Otherwise each run starts stride places after the last.
 func combine(name string, panel bool) {
-	signature := "func(lanes, dst, src, factors *int32, n int)"
+	signature := "func(lanes, dst, src, factors *int32, stride, n int)"
 	if panel {
 		signature = "func(lanes, dst, src, factors *int32, index *uint32, n int)"
 	}
@@ -50,21 +50,23 @@ func combine(name string, panel bool) {
 	Pragma("noescape")
 	lanes, src, factors := pointer("lanes"), pointer("src"), pointer("factors")
 	var index Mem
+	var stride Register
 	if panel {
 		index = pointer("index")
+	} else {
+		stride = integer("stride")
 	}
 	sums := make([]VecVirtual, 8)
 	for i := range sums {
 		sums[i] = zero()
 	}
 	accumulate(lanes, sums, integer("n"), func() {
-		factor, step := YMM(), -4
+		factor := YMM()
 		if panel {
 			at := GP64()
 			MOVL(index, at.As32())
 			VPBROADCASTD(factors.Idx(at, 4), factor)
 			advance(index, 4)
-			step = 128
 		} else {
 			VPBROADCASTD(factors, factor)
 			advance(factors, 4)
@@ -79,7 +81,11 @@ func combine(name string, panel bool) {
 			}
 			mulAdd(sums[2*i+1], x, factor)
 		}
-		advance(src, step)
+		if panel {
+			advance(src, 128)
+		} else {
+			LEAQ(src.Idx(stride, 4), src.Base)
+		}
 	})
 	dst := pointer("dst")
 	for i := range 4 {

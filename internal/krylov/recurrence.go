@@ -25,13 +25,14 @@ type orthogonal struct {
 // combination of the last m+1. With probability about d/p one of them does not
 // exist, and the result is nil.
 func (r Ring) recurrence(ctx context.Context, m, limit int, more func(sequences [][]mont.Residue)) (Poly, error) {
-	sequences, window := make([][]mont.Residue, m), make([]orthogonal, m+2)
+	// The vector kernels run on over the zeros that follow a polynomial.
+	stride := limit/mont.PanelRows*mont.PanelRows + 2*mont.PanelRows
+	store, window := mont.Aligned[mont.Residue]((m+2)*stride), make([]orthogonal, m+2)
 	for i := range window {
-		// The vector kernel runs on over the zeros that follow a polynomial.
-		window[i] = orthogonal{coefs: make(Poly, limit+2*mont.Width), errors: make([]mont.Residue, m+1)}
+		window[i] = orthogonal{coefs: store[i*stride:][:stride], errors: make([]mont.Residue, m+1)}
 	}
 	window[0].coefs[0] = r.One()
-	left := make([]mont.Residue, m+1)
+	sequences, factors, left := make([][]mont.Residue, m), make([]mont.Residue, m+2), make([]mont.Residue, m+1)
 	for n := 0; n <= limit; n++ {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -40,8 +41,11 @@ func (r Ring) recurrence(ctx context.Context, m, limit int, more func(sequences 
 			more(sequences)
 		}
 		last, next := &window[n%len(window)], &window[(n+1)%len(window)]
+		padded := last.coefs[:n&^(mont.Width-1)+mont.Width]
 		for j := range last.errors {
-			last.errors[j] = r.Dot(last.coefs[:n+1], sequences[(n+j)%m][(n+j)/m:])
+			sequence := &sequences[(n+j)%m]
+			*sequence = slices.Grow(*sequence, mont.Width)
+			last.errors[j] = r.Dot(padded, (*sequence)[(n+j)/m:][:len(padded)])
 		}
 		if last.errors[0] == 0 {
 			if slices.Max(last.errors) == slices.Min(last.errors) {
@@ -49,15 +53,16 @@ func (r Ring) recurrence(ctx context.Context, m, limit int, more func(sequences 
 			}
 			break
 		}
-		last.inverse, next.coefs[0] = r.Inv(last.errors[0]), 0
+		last.inverse, next.coefs[0], factors[(n+1)%len(window)] = r.Inv(last.errors[0]), 0, r.One()
 		copy(next.coefs[1:], last.coefs[:n+1])
 		copy(left, last.errors) // next's values at conditions n-m to n
 		for j := max(0, m-n); j <= m; j++ {
-			degree := n - m + j
-			earlier := &window[degree%len(window)]
-			c := -r.Mul(left[j], earlier.inverse)
-			r.AddMul(left[j:], earlier.errors[:m+1-j], c)
-			r.AddMul(next.coefs, earlier.coefs[:degree&^(mont.Width-1)+mont.Width], c)
+			at := (n - m + j) % len(window)
+			factors[at] = -r.Mul(left[j], window[at].inverse)
+			r.AddMul(left[j:], window[at].errors[:m+1-j], factors[at])
+		}
+		for k := 0; k <= n; k += mont.PanelRows {
+			r.SumRuns((*mont.Strip)(next.coefs[k:]), factors, store, k, stride)
 		}
 	}
 	return nil, nil

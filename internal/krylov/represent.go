@@ -60,8 +60,8 @@ func (m *Matrix) Represent(ctx context.Context, rng *rand.Rand) (*Representation
 func (m *Matrix) iterate(ctx context.Context, rng *rand.Rand) (minimal Poly, probes [][]mont.Residue, err error) {
 	n, r := m.columns, m.ring
 	// With k projections there are n + n/k products, and each projection costs
-	// about as much as four more rows.
-	projections := make([][]mont.Residue, max(1, int(math.Sqrt(m.Work()/float64(4*n)))))
+	// about as much as three more rows.
+	projections := make([][]mont.Residue, max(1, int(math.Sqrt(m.Work()/float64(3*n)))))
 	for i := range projections {
 		projections[i] = random(r.Field, n, rng)
 	}

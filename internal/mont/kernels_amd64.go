@@ -38,4 +38,4 @@ func dotAVX2(lanes *int32, dst *int32, x *int32, y *int32, packs int)
 func panelAVX2(lanes *int32, dst *int32, src *int32, factors *int32, index *uint32, n int)
 
 //go:noescape
-func convolveAVX2(lanes *int32, dst *int32, src *int32, factors *int32, n int)
+func runsAVX2(lanes *int32, dst *int32, src *int32, factors *int32, stride int, n int)

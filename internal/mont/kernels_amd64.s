@@ -706,12 +706,13 @@ term:
 	VZEROUPPER
 	RET
 
-// func convolveAVX2(lanes *int32, dst *int32, src *int32, factors *int32, n int)
+// func runsAVX2(lanes *int32, dst *int32, src *int32, factors *int32, stride int, n int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·convolveAVX2(SB), NOSPLIT, $0-40
+TEXT ·runsAVX2(SB), NOSPLIT, $0-48
 	MOVQ  lanes+0(FP), AX
 	MOVQ  src+16(FP), CX
 	MOVQ  factors+24(FP), DX
+	MOVQ  stride+32(FP), BX
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
@@ -720,13 +721,13 @@ TEXT ·convolveAVX2(SB), NOSPLIT, $0-40
 	VPXOR Y5, Y5, Y5
 	VPXOR Y6, Y6, Y6
 	VPXOR Y7, Y7, Y7
-	MOVQ  n+32(FP), BX
+	MOVQ  n+40(FP), SI
 
 run:
-	MOVQ    $0x00000070, SI
-	CMPQ    BX, SI
-	CMOVQLT BX, SI
-	SUBQ    SI, BX
+	MOVQ    $0x00000070, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	SUBQ    DI, SI
 
 term:
 	VPBROADCASTD (DX), Y8
@@ -755,8 +756,8 @@ term:
 	VMOVSHDUP    96(CX), Y9
 	VPMULDQ      Y9, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	ADDQ         $-4, CX
-	DECQ         SI
+	LEAQ         (CX)(BX*4), CX
+	DECQ         DI
 	JNZ          term
 	VMOVSHDUP    Y0, Y8
 	VPBLENDD     $0xaa, 224(AX), Y0, Y0
@@ -790,7 +791,7 @@ term:
 	VPBLENDD     $0xaa, 224(AX), Y7, Y7
 	VPMULDQ      64(AX), Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	TESTQ        BX, BX
+	TESTQ        SI, SI
 	JNZ          run
 	MOVQ         dst+8(FP), CX
 	VPMULDQ      32(AX), Y0, Y8

@@ -33,8 +33,9 @@ func (f *Field) Dot(x, y []Residue) Residue {
 		var parts Pack
 		dotAVX2(f.lanes.first(), &parts[0], &x[0], &y[0], len(x)/Width)
 		for _, part := range parts {
-			sum += int64(part) * int64(f.one)
+			sum += int64(part)
 		}
+		sum *= int64(f.one)
 		x, y = x[len(x)&^(Width-1):], y[len(x)&^(Width-1):]
 	}
 	for len(x) > 0 {
@@ -82,26 +83,26 @@ func (f *Field) Convolve(x, y []Residue, from, to int) []Residue {
 	for degree := from; degree < to; degree += PanelRows {
 		// These terms of x reach the next PanelRows degrees.
 		low, high := max(0, degree-len(y)+1), min(len(x), degree+PanelRows)
-		if low >= high {
-			continue
-		}
-		dst, start := (*Strip)(out[degree-from:]), PanelRows+degree-low
-		if simd.Active >= simd.AVX2 {
-			convolveAVX2(f.lanes.first(), &dst[0], &padded[start], &x[low], high-low)
-		} else {
-			f.convolveGo(dst, x[low:high], padded, start)
+		if low < high {
+			f.SumRuns((*Strip)(out[degree-from:]), x[low:high], padded, PanelRows+degree-low, -1)
 		}
 	}
 	return out[:to-from]
 }
 
-// convolveGo sets dst[r] to the sum of x[k]·y[start+r-k].
-func (f *Field) convolveGo(dst *Strip, x, y []Residue, start int) {
+// SumRuns sets dst[r] to the sum of factors[k]·x[start+k·stride+r]. There is at
+// least one factor, and dst may be one of these runs of x.
+func (f *Field) SumRuns(dst *Strip, factors, x []Residue, start, stride int) {
+	if simd.Active >= simd.AVX2 {
+		first, _ := (*Strip)(x[start:]), (*Strip)(x[start+stride*(len(factors)-1):])
+		runsAVX2(f.lanes.first(), &dst[0], &first[0], &factors[0], stride, len(factors))
+		return
+	}
 	for r := 0; r < PanelRows; r += 4 {
 		var s0, s1, s2, s3 int64
-		for from := 0; from < len(x); from += MaxTerms {
-			for k := from; k < min(len(x), from+MaxTerms); k++ {
-				c, run := int64(x[k]), (*[4]Residue)(y[start+r-k:])
+		for from := 0; from < len(factors); from += MaxTerms {
+			for k := from; k < min(len(factors), from+MaxTerms); k++ {
+				c, run := int64(factors[k]), (*[4]Residue)(x[start+k*stride+r:])
 				s0 += c * int64(run[0])
 				s1 += c * int64(run[1])
 				s2 += c * int64(run[2])
@@ -116,7 +117,8 @@ func (f *Field) convolveGo(dst *Strip, x, y []Residue, start int) {
 // AddLane adds c times one lane of x to these places of dst.
 func (f *Field) AddLane(dst []Residue, places []uint32, x []Pack, lane int, c Residue) {
 	m, x := f.modulus, x[:len(places)]
-	if sign := c / m.one; sign*sign == 1 && c == sign*m.one {
+	if c == m.one || c == -m.one {
+		sign := c / m.one
 		for k, at := range places {
 			dst[at] = m.Add(dst[at], sign*x[k][lane&(Width-1)])
 		}

@@ -58,7 +58,7 @@ func TestClaims(t *testing.T) {
 		// An error that is a multiple of the first primes hides from those.
 		hidden, prime := big.NewInt(1), field{p: 1 << 62}
 		for range 6 {
-			wrong := append(polys[:3:3], ring.Add(polys[3], ring.Const(poly.FromInt(hidden))))
+			wrong := []poly.Poly{x, nil, f, ring.Add(polys[3], ring.Const(poly.FromInt(hidden)))}
 			assert.Equal(t, NonzeroError(3), NewClaim(points, wrong).Check(t.Context(), run.Options{}), size)
 			prime = fieldBelow(prime.p)
 			hidden.Mul(hidden, new(big.Int).SetUint64(prime.p))

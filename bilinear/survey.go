@@ -1,0 +1,155 @@
+package bilinear
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/big"
+	"slices"
+	"sync/atomic"
+
+	"github.com/rootbox-dev/rootbox/internal/krylov"
+	"github.com/rootbox-dev/rootbox/internal/lift"
+	"github.com/rootbox-dev/rootbox/internal/replay"
+	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+// survey finds the target from a random form, and starts a search. first is the
+// last variable's chart.
+func (s *solver) survey(ctx context.Context, first *chart) (*search, error) {
+	h := &search{opt: s.opt.Options, rng: s.opt.Rand("forms", s.digest), first: first}
+	ring := s.sys.Ring
+	var terms []poly.Poly
+	for v, row := range first.rows[len(first.standard)+1:] {
+		if row[0].standard { // The other variables are linear in these.
+			coef := new(big.Int).SetUint64(h.rng.Uint64())
+			coef.Lsh(coef, 64).Add(coef, new(big.Int).SetUint64(h.rng.Uint64()))
+			h.support, terms = append(h.support, v), append(terms, ring.Scale(ring.Var(v), poly.FromInt(coef)))
+		}
+	}
+	form := ring.Sum(terms...)
+	for attempt := 0; h.residues == nil; attempt++ {
+		if attempt == maxAttempts {
+			return nil, run.Undecidedf("the computation failed at most primes, %d times over", maxAttempts)
+		}
+		c, err := s.learn(ctx, form, h.adjoins(form))
+		if err == nil {
+			err = s.opt.Afford("a batch of primes", c.bytes())
+		}
+		if err == nil {
+			err = h.observe(ctx, c, s.prime)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if h.target.distinct == len(first.standard) {
+		if err := h.prune(ctx); err != nil {
+			return nil, err
+		}
+	}
+	h.bound = float64(len(h.support)+1) / 2
+	return h, nil
+}
+
+// observe takes the best of a generic form's representations at several primes.
+// One of full degree settles the matter. If the trace fails, it takes none.
+func (h *search) observe(ctx context.Context, c *chart, prime func() uint32) error {
+	// At one prime, two of d solutions collide with probability below d²/2p.
+	degree := len(c.standard)
+	needed := int(64 / max(1, replay.Bits-2*math.Log2(float64(degree+3))))
+	var best sample
+	for seen := 0; seen <= max(needed, lift.Witnesses) && (seen == 0 || best.Degree < degree); {
+		primes := make([]uint32, replay.Lanes)
+		for lane := range primes {
+			primes[lane] = prime()
+		}
+		samples, err := c.samples(ctx, primes, h.opt)
+		if len(samples) == 0 {
+			return err
+		}
+		for _, s := range samples {
+			if best.Representation == nil || s.Degree+len(s.Squarefree) > best.Degree+len(best.Squarefree) {
+				best = s
+			}
+		}
+		seen += len(samples)
+	}
+	h.target = target{degree: best.Degree, distinct: len(best.Squarefree) - 1}
+	if best.Degree < degree {
+		if err := h.mapMultiplicities(ctx, c, best); err != nil {
+			return err
+		}
+	}
+	h.residues = best.ring.Modulo(best.Squarefree)
+	scale, _ := h.residues.Inverse(best.ring.Derivative(best.Squarefree))
+	for _, numerator := range best.Numerators {
+		h.coordinates = append(h.coordinates, h.residues.Times(numerator, scale))
+	}
+	return nil
+}
+
+// A sample is a representation modulo one prime.
+type sample struct {
+	*krylov.Representation
+	ring krylov.Ring
+}
+
+// samples returns the representations at a batch of primes, up to the first
+// that has full degree.
+func (c *chart) samples(ctx context.Context, primes []uint32, opt run.Options) ([]sample, error) {
+	samples := make([]sample, len(primes))
+	err := c.each(ctx, primes, opt, func(lane int, open func() view) error {
+		v := open()
+		rep, err := v.Represent(ctx, v.rng)
+		if samples[lane] = (sample{rep, v.ring}); rep != nil && rep.Degree == len(c.standard) {
+			return found(lane)
+		}
+		return err
+	})
+	var lane found
+	if errors.As(err, &lane) {
+		return samples[lane:][:1], nil
+	} else if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(samples, func(s sample) bool { return s.Representation == nil }), nil
+}
+
+// found ends a parallel loop at the first index that succeeds.
+type found int
+
+func (found) Error() string { return "found" }
+
+// mapMultiplicities sets the target's multiplicities, if the exponents in the
+// minimal polynomial determine them. That saves a cubic step at every prime.
+func (h *search) mapMultiplicities(ctx context.Context, c *chart, best sample) error {
+	// Exponent 1 means a simple solution, so a lone multiple one has all the rest.
+	if last := len(best.Factors) - 1; len(best.Factors[last].Poly) == 2 && (last == 0 || best.Factors[last-1].Exponent == 1) {
+		h.target.multiplicities = map[int]int{1: 1, best.Factors[last].Exponent: len(c.standard) - h.target.distinct + 1}
+		return nil
+	}
+	primes := slices.Repeat([]uint32{best.ring.Plain.P}, replay.Lanes)
+	var factors []krylov.Factor
+	var taken atomic.Bool
+	err := c.each(ctx, primes, h.opt, func(_ int, open func() view) (err error) {
+		if !taken.Swap(true) {
+			factors, err = open().multiplicities(ctx, h.opt)
+		}
+		return err
+	})
+	exponents := map[int]int{}
+	for _, f := range best.Factors {
+		at := slices.IndexFunc(factors, func(g krylov.Factor) bool {
+			_, remainder := best.ring.QuoRem(g.Poly, f.Poly)
+			return len(remainder) == 0
+		})
+		if at < 0 {
+			return err
+		}
+		exponents[f.Exponent] = factors[at].Exponent
+	}
+	h.target.multiplicities = exponents
+	return nil
+}
