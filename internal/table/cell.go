@@ -142,10 +142,13 @@ func isNumber(cell string) bool {
 	return fault == "" && strings.ContainsAny(spell(cell), "0123456789")
 }
 
+// isNumeric is isNumber that also takes a number with a fault.
+func isNumeric(cell string) bool {
+	_, fault := parse(cell)
+	return fault != notNumber && fault != tooLong && strings.ContainsAny(spell(cell), "0123456789")
+}
+
 var missingValue = regexp.MustCompile(`(?i)^\(?([+-]?(nan|inf|infinity)([+-].*)?|na|n/a|null|none|missing|[-?]+|#[a-z/0]+[!?]|#n/a)\)?$`)
 
-// isValue reports whether a cell is a number, a faulty one or the mark of a missing one.
-func isValue(cell string) bool {
-	_, fault := parse(cell)
-	return fault != "" && fault != notNumber || isNumber(cell) || missingValue.MatchString(cell)
-}
+// isValue reports whether a cell is numeric or the mark of a missing number.
+func isValue(cell string) bool { return isNumeric(cell) || missingValue.MatchString(cell) }

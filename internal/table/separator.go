@@ -54,7 +54,7 @@ func scoreRecords(records []record, separator rune) (score int) {
 	bonus := 0
 	for i, r := range records {
 		for _, cell := range r.cells[:min(len(r.cells), 1000)] {
-			if len(r.cells) == 1 && separator != oneColumn || !isNumber(cell) {
+			if len(r.cells) == 1 && separator != oneColumn || !isNumeric(cell) {
 				continue
 			}
 			if separator == oneColumn && score == 0 && i > 0 && !strings.Contains(records[i-1].cells[0], ",") {
