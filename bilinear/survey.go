@@ -21,8 +21,9 @@ func (s *solver) survey(ctx context.Context, first *chart) (*search, error) {
 	h := &search{opt: s.opt.Options, rng: s.opt.Rand("forms", s.digest), first: first}
 	ring := s.sys.Ring
 	var terms []poly.Poly
-	for v, row := range first.rows[len(first.standard)+1:] {
-		if row[0].standard { // The other variables are linear in these.
+	for v := range ring.Vars {
+		// A variable that is a leading monomial is linear in the others.
+		if !slices.ContainsFunc(s.shape.Leading, func(m poly.Monomial) bool { return m[v] == 1 && m.Degree() == 1 }) {
 			coef := new(big.Int).SetUint64(h.rng.Uint64())
 			coef.Lsh(coef, 64).Add(coef, new(big.Int).SetUint64(h.rng.Uint64()))
 			h.support, terms = append(h.support, v), append(terms, ring.Scale(ring.Var(v), poly.FromInt(coef)))
