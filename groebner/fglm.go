@@ -19,9 +19,11 @@ import (
 // thrown away.
 
 const (
-	// maxFGLMDegree keeps the 12·D² bytes of the elimination to 13 GB.
+	// maxFGLMDegree keeps the 10·D² bytes of the elimination to 11 GB.
 	maxFGLMDegree = 1 << 15
 	fglmBlock     = 64
+	// vector zeros end each row, so that products can take whole vectors.
+	vector = 16
 )
 
 // A candidate is a monomial of the new ring: parent times a variable, or 1.
@@ -39,10 +41,9 @@ type orderChange struct {
 	queue []*candidate // descending
 
 	standard []poly.Monomial
-	// Row k is a vector, with 1 in column pivots[k] and 0 in the other pivots,
-	// followed by its coordinates in standard.
-	rows      [][]modp.Signed
-	pivots    []int
+	// A row is a vector, then its coordinates in standard, then zeros. It is 0
+	// in the pivots of earlier panels.
+	panels    []panel
 	leads     []poly.Monomial
 	relations [][]modp.Signed // the tails of the new basis, in standard
 }
@@ -52,7 +53,7 @@ func (a *algebra) changeOrder(ctx context.Context, p problem) (*f4.System, error
 	ring, opt := *p.ring(), a.opt
 	ring.Char = a.field.P
 	c := &orderChange{algebra: a, ring: &ring, drop: p.drop, queue: []*candidate{{mono: make(poly.Monomial, len(ring.Vars))}}}
-	if err := opt.Afford("the change of order", 12*float64(a.degree)*float64(a.degree)); err != nil {
+	if err := opt.Afford("the change of order", 10*float64(a.degree)*float64(a.degree)); err != nil {
 		return nil, err
 	}
 	for len(c.queue) > 0 {
@@ -104,17 +105,25 @@ func (c *orderChange) nextBlock(ctx context.Context) (block []*candidate, err er
 func (c *orderChange) eliminate(ctx context.Context, block []*candidate) error {
 	rows := make([][]modp.Signed, len(block))
 	for k, cand := range block {
-		rows[k] = append(make([]modp.Signed, 0, 2*c.degree), cand.vector...)[:2*c.degree]
+		rows[k] = append(make([]modp.Signed, 0, c.degree+len(c.standard)+len(block)+vector), cand.vector...)
+		rows[k] = rows[k][:cap(rows[k])]
 	}
-	if err := c.clearPivots(ctx, rows, 0); err != nil {
+	const share = 16 // rows for one goroutine
+	err := c.opt.For(ctx, (len(rows)+share-1)/share, func(_, i int) error {
+		for k := 0; k < len(c.panels) && ctx.Err() == nil; k++ {
+			c.panels[k].clear(c.field, rows[i*share:min(len(rows), (i+1)*share)])
+		}
+		return ctx.Err()
+	})
+	if err != nil {
 		return err
 	}
-	old := len(c.rows)
+	var fresh panel
 	for k, row := range rows {
 		if c.superfluous(block[k].mono) {
 			continue
 		}
-		c.clearRows(rows[k:k+1], old)
+		fresh.clear(c.field, rows[k:k+1])
 		pivot := slices.IndexFunc(row[:c.degree], func(x modp.Signed) bool { return x != 0 })
 		if pivot < 0 {
 			c.leads, c.relations = append(c.leads, block[k].mono), append(c.relations, slices.Clone(row[c.degree:][:len(c.standard)]))
@@ -122,35 +131,39 @@ func (c *orderChange) eliminate(ctx context.Context, block []*candidate) error {
 		}
 		row[c.degree+len(c.standard)] = 1
 		c.field.Scale(row, c.field.Inv(c.field.Unsigned(row[pivot])))
-		c.standard, c.rows, c.pivots = append(c.standard, block[k].mono), append(c.rows, row), append(c.pivots, pivot)
-		c.clearRows(c.rows[old:len(c.rows)-1], len(c.rows)-1)
+		panel{rows[k : k+1], []int{pivot}}.clear(c.field, fresh.rows)
+		c.standard, fresh = append(c.standard, block[k].mono), panel{append(fresh.rows, row), append(fresh.pivots, pivot)}
 	}
-	return c.clearPivots(ctx, c.rows[:old], old)
+	c.panels = append(c.panels, fresh)
+	return nil
 }
 
-// clearPivots is clearRows on all threads.
-func (c *orderChange) clearPivots(ctx context.Context, rows [][]modp.Signed, from int) error {
-	const step = 16
-	return c.opt.For(ctx, (len(rows)+step-1)/step, func(_, i int) error {
-		c.clearRows(rows[i*step:min(len(rows), (i+1)*step)], from)
-		return nil
-	})
+// A panel is rows of one length, each zero before its pivot, 1 in it, and 0 in
+// the pivots of the others.
+type panel struct {
+	rows   [][]modp.Signed
+	pivots []int
 }
 
-// clearRows makes rows zero in the pivot columns of c.rows[from:].
-func (c *orderChange) clearRows(rows [][]modp.Signed, from int) {
-	pivots, width := c.pivots[from:], c.degree+len(c.standard)
-	if len(pivots) == 0 {
+// clear makes rows, which are no shorter than p's, zero in p's pivots.
+func (p panel) clear(f *modp.Field, rows [][]modp.Signed) {
+	if len(p.rows) == 0 {
 		return
 	}
-	used, factors := make([][]modp.Signed, len(rows)), make([][]modp.Signed, len(rows))
+	from, to, n := slices.Min(p.pivots), len(p.rows[0]), len(p.rows)
+	to -= (to - from) % vector
+	lists, factors := make([][]modp.Signed, 2*len(rows)+n), make([]modp.Signed, len(rows)*n)
+	dst, a, b := lists[:len(rows)], lists[len(rows):2*len(rows)], lists[2*len(rows):]
 	for k, row := range rows {
-		used[k], factors[k] = row[:min((width+15)&^15, len(row))], make([]modp.Signed, len(pivots))
-		for j, pivot := range pivots {
-			factors[k][j] = c.field.Negate(row[pivot])
+		dst[k], a[k] = row[from:to], factors[k*n:]
+		for j, pivot := range p.pivots {
+			a[k][j] = f.Negate(row[pivot])
 		}
 	}
-	c.field.MulAdd(used, factors, c.rows[from:])
+	for j, row := range p.rows {
+		b[j] = row[from:]
+	}
+	f.MulAdd(dst, a, b)
 }
 
 func (c *orderChange) result() *f4.System {
