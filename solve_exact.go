@@ -3,6 +3,7 @@ package rootbox
 import (
 	"context"
 	"errors"
+	"math/big"
 
 	"github.com/rootbox-dev/rootbox/bilinear"
 	"github.com/rootbox-dev/rootbox/isolate"
@@ -102,10 +103,15 @@ func (j *job) isolate(ctx context.Context, answer *Solution, rur *bilinear.RUR) 
 			return isolate.FromRUR(ctx, parts, isolate.Options{Options: j.Options})
 		}, j.boxOptions())
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = j.settle(ctx, answer, located)
 	}
-	return j.settle(ctx, answer, located)
+	// Unless the representation was verified, interval Newton proved each root
+	// simple. As many as the Bézout number leave room for no other solution.
+	if err == nil && !rur.Verified && !rur.Gaussian && bezoutEstimate(j.sys).Cmp(big.NewInt(int64(len(answer.Roots)))) == 0 {
+		answer.Certainty = run.Proved
+	}
+	return err
 }
 
 // bisect fills in the roots from cells that signatures isolate. Where interval

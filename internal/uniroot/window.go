@@ -72,7 +72,7 @@ func (s *search) newWindow(group []int, centre Point, offsets []wide, ceiling fl
 // the nodes of the core stay put. The smallest members may never do so, as their
 // neighbours below are still first guesses.
 func (w *window) converge(ctx context.Context) error {
-	ejections := 0
+	ejections, calm := 0, 0
 	// A round lowers |p| at the worst nodes by some 40 bits, and a cluster of k
 	// nodes has 47k bits to go.
 	for round := range 100 + 8*len(w.members) {
@@ -90,7 +90,11 @@ func (w *window) converge(ctx context.Context) error {
 			w.move(map[int]complex128{n: w.at[n] * (1 + cmplx.Rect(0x1p-10, w.turn*float64(ejections)))})
 			continue
 		}
-		if !slices.ContainsFunc(moving, w.inCore) {
+		// Nodes in an unresolved cluster may jitter for ever.
+		if calm++; slices.ContainsFunc(moving, w.isHeavy) {
+			calm = 0
+		}
+		if !slices.ContainsFunc(moving, w.inCore) || calm > 4 {
 			return nil
 		}
 		if err := w.advance(ctx, form, moving, round > 0 && w.mayLeap); err != nil {
@@ -127,6 +131,11 @@ func (w *window) inCore(n int) bool {
 	return max(norm1(w.at[n]), norm1(w.weight(n))) > 1.0/(4<<windowCore)
 }
 
+// isHeavy reports whether member n is in the core and clearly not at its root.
+func (w *window) isHeavy(n int) bool {
+	return norm1(w.weight(n)) > 0x1p-36*norm1(w.at[n]) && w.inCore(n)
+}
+
 // trapped returns a member of a cluster that has drawn in more nodes than it has
 // roots, or −1. Such nodes are too close to move, yet among the heaviest.
 func (w *window) trapped(moving []int) int {
@@ -136,7 +145,7 @@ func (w *window) trapped(moving []int) int {
 	}
 	for n := range w.members {
 		weight := norm1(w.weight(n))
-		if _, moves := slices.BinarySearch(moving, n); !moves && weight > max(least, 0x1p-36*norm1(w.at[n])) && w.inCore(n) {
+		if _, moves := slices.BinarySearch(moving, n); !moves && weight > least && w.isHeavy(n) {
 			found, least = n, weight
 		}
 	}

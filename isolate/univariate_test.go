@@ -1,0 +1,72 @@
+package isolate_test
+
+import (
+	"math/big"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rootbox-dev/rootbox/bilinear"
+	"github.com/rootbox-dev/rootbox/isolate"
+	"github.com/rootbox-dev/rootbox/poly"
+)
+
+func planeSystem(t *testing.T, equations string) poly.System {
+	t.Helper()
+	sys, err := poly.ReadSystem(strings.NewReader("x,y\n0\n" + equations))
+	require.NoError(t, err)
+	return sys
+}
+
+// boxesOfClaim isolates the roots of one system by the representation of another.
+func boxesOfClaim(t *testing.T, truth, claim string) ([]isolate.Root, error) {
+	t.Helper()
+	rur, err := bilinear.Represent(t.Context(), planeSystem(t, claim), bilinear.Options{})
+	require.NoError(t, err)
+	rur.System, rur.Verified = planeSystem(t, truth), false
+	located, err := isolate.FromRUR(t.Context(), rur, isolate.Options{})
+	require.NoError(t, err)
+	return located.Boxes(t.Context(), isolate.Options{})
+}
+
+func TestWrongRepresentationGivesNoBoxes(t *testing.T) {
+	for name, c := range map[string][2]string{
+		"no real root":         {"y^2+1e-60, x-y", "y^2-1e-60, x-y"},
+		"a root twice":         {"y-1, x-y", "(y-1)*(y-1-1e-30), x-y"},
+		"a small residual":     {"y^2-2, x-y, x^2-2-1e-200", "y^2-2, x-y"},
+		"a near multiple root": {"(y-1)^2+1e-200, x-y", "(y-1)^2, x-y"},
+	} {
+		_, err := boxesOfClaim(t, c[0], c[1])
+		assert.Error(t, err, name)
+	}
+}
+
+func TestBoxesHoldTheRootsOfTheSystemItself(t *testing.T) {
+	roots, err := boxesOfClaim(t, "y^3-y, x-y-1e-15", "y^3-y, x-y")
+	require.NoError(t, err)
+	require.Len(t, roots, 3)
+	assert.True(t, roots[1].Contains([]poly.Number{poly.Frac(1, 1e15), {}}))
+}
+
+func TestBisectionKeepsRootsOnCuts(t *testing.T) {
+	algebra, err := bilinear.NewAlgebra(t.Context(), planeSystem(t, "x*(x-1)*(x^2+1), y*(2*y+1)*(3*y-1)"), bilinear.Options{})
+	require.NoError(t, err)
+	cells, err := isolate.Bisect(t.Context(), algebra, isolate.Options{})
+	require.NoError(t, err)
+	boxes := cells.Boxes()
+	require.Len(t, boxes, 6)
+	assert.True(t, isolate.Disjoint(boxes))
+	for _, x := range []poly.Number{{}, poly.Int(1)} {
+		for _, y := range []poly.Number{{}, poly.Frac(-1, 2), poly.Frac(1, 3)} {
+			holders := 0
+			for _, box := range boxes {
+				if assert.LessOrEqual(t, box.Width().Cmp(big.NewRat(1, 1)), 0); box.Contains([]poly.Number{x, y}) {
+					holders++
+				}
+			}
+			assert.Equal(t, 1, holders, "%v, %v", x, y)
+		}
+	}
+}
