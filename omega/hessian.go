@@ -119,17 +119,19 @@ type shape struct {
 // shape chooses rows that are independent at random weights, and as many as can
 // be at w.
 func (h Hessian) shape(c *calculator, w []poly.Number, opt run.Options) shape {
-	m := h.differentiate(c, c.constants(w), h.Full).candidates(h.Full)
-	if c.err != nil {
-		return shape{}
+	var s shape
+	for _, point := range [][]poly.Number{w, h.randomWeights(opt)} {
+		m := h.differentiate(c, c.constants(point), h.Full).candidates(h.Full)
+		if c.err != nil {
+			return shape{}
+		}
+		s.rows = c.independent(values(m), s.rows)
+		if s.regular = len(s.rows) == len(m[0]); s.regular || len(s.rows) == len(m) {
+			break
+		}
 	}
-	rows := c.independent(values(m), nil)
-	if len(rows) < min(len(m), len(m[0])) {
-		m = h.differentiate(c, c.constants(h.randomWeights(opt)), h.Full).candidates(h.Full)
-		rows = c.independent(values(m), rows)
-	}
-	slices.Sort(rows)
-	return shape{regular: c.err == nil && len(rows) == len(m[0]), rows: rows}
+	slices.Sort(s.rows)
+	return s
 }
 
 // randomWeights are whole numbers from so wide a range that no matrix is likely

@@ -273,8 +273,46 @@ func TestRefusals(t *testing.T) {
 	require.ErrorContains(t, err, "taylor(tanh, 3)")
 	_, _, err = omega.Hessian{Problem: p, Full: true}.Determinant(t.Context(), run.Options{})
 	require.ErrorIs(t, err, run.ErrLimit)
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	_, err = omega.Hessian{Problem: p, Full: true}.Along(ctx, w, w[:8], run.Options{})
-	require.ErrorIs(t, err, context.Canceled)
+}
+
+// A countdown is a context that ends when it has been polled some times.
+type countdown struct {
+	context.Context
+	left int
+}
+
+func (c *countdown) Err() error {
+	if c.left--; c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestStopsAnywhere(t *testing.T) {
+	p := problem(t, `{"layers": [{"units": 1, "activation": "z^2"}, {"units": 1, "activation": "linear"}],
+		"samples": [{"in": [1], "out": [2]}, {"in": [2], "out": [1]}]}`)
+	w, opt := numbers(t, "1,i"), run.Options{Threads: 1}
+	for _, h := range []omega.Hessian{{Problem: p, Layer: network.Whole}, {Problem: p, Layer: network.Whole, Full: true}} {
+		for _, call := range []func(context.Context) error{
+			func(ctx context.Context) error { _, err := h.Direction(ctx, w); return err },
+			func(ctx context.Context) error { _, err := h.Along(ctx, w, w, opt); return err },
+			func(ctx context.Context) error { _, _, err := h.Determinant(ctx, opt); return err },
+		} {
+			for polls := 0; ; polls += 1 + polls/10 {
+				err := call(&countdown{t.Context(), polls})
+				if err == nil {
+					break
+				}
+				require.ErrorIs(t, err, context.Canceled)
+			}
+		}
+	}
+}
+
+func TestConstantNetwork(t *testing.T) {
+	h := omega.Hessian{Problem: problem(t, strings.Replace(neuron, "taylor(sigmoid, 3)", "2", 1))}
+	w := numbers(t, "1,2")
+	v, phi := newtonPhi(t, h, w)
+	assert.Equal(t, []int{}, phi.Rows)
+	checkEstimates(t, h, w, v, phi)
 }

@@ -18,7 +18,7 @@ const (
 	hopeless    = 0.01
 	maxHalvings = 60
 	// radiusShare keeps ω clear of the Cauchy radius, where Φ may vanish.
-	radiusShare = 0.9
+	radiusShare = 0.99
 )
 
 // A sweep takes the steps w += ω·μ·Δw of the papers' trainers, in the order of
@@ -172,7 +172,7 @@ func (s *sweep) length(ctx context.Context, layer int) (float64, error) {
 		return cmp.Or(s.opt.Omega, 1) * mu, nil
 	}
 	bound, err := s.bound(ctx, s.opt.Bound, mu, layer)
-	if s.opt.Bound == omega.Radius {
+	if s.opt.Bound == omega.Radius && bound < 1 {
 		bound *= radiusShare
 	}
 	return bound * mu, err
