@@ -75,8 +75,9 @@ func (j *job) check() error {
 	return nil
 }
 
-func (j *job) algebraOptions() bilinear.Options {
-	return bilinear.Options{Options: j.Options, Prove: j.Prove, Work: j.Work}
+// algebraOptions takes the work folder, which only the caller's own system may use.
+func (j *job) algebraOptions(work string) bilinear.Options {
+	return bilinear.Options{Options: j.Options, Prove: j.Prove, Work: work}
 }
 
 func (j *job) boxOptions() isolate.Options {

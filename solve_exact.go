@@ -3,7 +3,6 @@ package rootbox
 import (
 	"context"
 	"errors"
-	"math/big"
 
 	"github.com/rootbox-dev/rootbox/bilinear"
 	"github.com/rootbox-dev/rootbox/isolate"
@@ -17,50 +16,22 @@ const maxSplitDegree = 2500
 
 // algebraic takes the exact or the signature route.
 func (j *job) algebraic(ctx context.Context) (*Solution, error) {
-	if j.sys.IsReal() && (!j.wantRoots || j.Route == RouteSignature && !j.Complex) {
-		algebra, err := bilinear.NewAlgebra(ctx, j.sys, j.algebraOptions())
-		if err != nil {
-			return nil, err
-		}
-		return j.finish(ctx, algebra.RUR, algebra)
-	}
-	rur, err := bilinear.Represent(ctx, j.sys, j.algebraOptions())
+	rur, algebra, err := j.represent(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return j.finish(ctx, rur, nil)
-}
-
-// finish answers from the system's representation. The algebra whose real roots
-// are the ones asked about is built here, if it is needed and nil.
-func (j *job) finish(ctx context.Context, rur *bilinear.RUR, algebra *bilinear.Algebra) (*Solution, error) {
-	answer := &Solution{Format: 1, Variables: j.sys.Ring.Vars, Certainty: rur.Certainty, Route: j.Route, Dimension: rur.Dimension}
-	if rur.Dimension > 0 {
-		return answer, nil
-	}
-	answer.Degree, answer.Distinct, answer.Real = new(rur.Degree), new(rur.Distinct), new(0)
-	if len(j.where) > 0 {
-		answer.Satisfying = new(0)
-	}
-	if rur.Dimension < 0 {
-		return answer, nil
-	}
-	var err error
-	if algebra == nil && (!j.wantRoots || j.Route == RouteSignature) {
-		if algebra, err = j.realAlgebra(ctx, rur); err != nil {
-			return nil, err
-		}
-		answer.Certainty = answer.Certainty.And(algebra.RUR.Certainty)
-	}
+	answer := j.outline(rur)
 	switch {
-	case !j.wantRoots:
+	case rur.Dimension != 0:
+	case algebra == nil:
+		err = j.isolate(ctx, answer, rur)
+	case j.wantRoots:
+		err = j.bisect(ctx, answer, rur, algebra)
+	default:
+		answer.Certainty = answer.Certainty.And(algebra.RUR.Certainty)
 		if *answer.Real = algebra.Real; len(j.where) > 0 && algebra.Real > 0 {
 			*answer.Satisfying, err = algebra.Count(ctx, j.where)
 		}
-	case j.Route == RouteSignature:
-		err = j.bisect(ctx, answer, rur, algebra)
-	default:
-		err = j.isolate(ctx, answer, rur)
 	}
 	if err != nil {
 		return nil, err
@@ -68,50 +39,65 @@ func (j *job) finish(ctx context.Context, rur *bilinear.RUR, algebra *bilinear.A
 	return answer, nil
 }
 
-// realAlgebra returns the algebra of a rational system whose real roots are the
-// system's real roots, or under Complex all its roots.
-func (j *job) realAlgebra(ctx context.Context, rur *bilinear.RUR) (*bilinear.Algebra, error) {
+// represent returns the system's representation. If the job takes signatures, it
+// also returns the algebra of a rational system whose real roots are the system's
+// real roots, or under Complex all its roots.
+func (j *job) represent(ctx context.Context) (rur *bilinear.RUR, algebra *bilinear.Algebra, err error) {
+	signatures := j.Route == RouteSignature || len(j.where) > 0
+	if signatures && j.sys.IsReal() && !j.Complex {
+		if algebra, err = bilinear.NewAlgebra(ctx, j.sys, j.algebraOptions(j.Work)); err != nil {
+			return nil, nil, err
+		}
+		return algebra.RUR, algebra, nil
+	}
+	if rur, err = bilinear.Represent(ctx, j.sys, j.algebraOptions(j.Work)); err != nil || !signatures || rur.Dimension != 0 {
+		return rur, nil, err
+	}
 	derive := poly.System.RealParts
 	if j.Complex {
-		if derive = poly.System.Split; rur.Degree*rur.Degree > maxSplitDegree {
-			return nil, run.Limitf("the signature route needs an algebra of degree %d² = %d for complex roots, over its limit of %d: take the exact route",
-				rur.Degree, rur.Degree*rur.Degree, maxSplitDegree)
+		if derive = poly.System.Split; rur.Degree > maxSplitDegree/rur.Degree {
+			return nil, nil, run.Limitf("for complex roots the signature route needs an algebra of degree %d² = %d, over its limit of %d: take the exact route",
+				rur.Degree, int64(rur.Degree)*int64(rur.Degree), maxSplitDegree)
 		}
 	}
-	return bilinear.NewAlgebra(ctx, derive(j.sys), j.derivedOptions())
+	algebra, err = bilinear.NewAlgebra(ctx, derive(j.sys), j.algebraOptions(""))
+	return rur, algebra, err
 }
 
-// derivedOptions are for another system than the one that Work belongs to.
-func (j *job) derivedOptions() bilinear.Options {
-	opt := j.algebraOptions()
-	opt.Work = ""
-	return opt
+// outline returns the answer as far as the representation gives it.
+func (j *job) outline(rur *bilinear.RUR) *Solution {
+	answer := &Solution{Format: 1, Variables: j.sys.Ring.Vars, Certainty: rur.Certainty, Route: j.Route, Dimension: rur.Dimension}
+	if rur.Dimension <= 0 {
+		answer.Degree, answer.Distinct, answer.Real = new(rur.Degree), new(rur.Distinct), new(0)
+		if len(j.where) > 0 {
+			answer.Satisfying = new(0)
+		}
+	}
+	return answer
 }
 
 // isolate fills in the roots from the representation.
 func (j *job) isolate(ctx context.Context, answer *Solution, rur *bilinear.RUR) error {
 	located, err := isolate.FromRUR(ctx, rur, j.boxOptions())
 	if err == nil && rur.Gaussian {
-		located, err = located.SeparateReal(ctx, func() (isolate.Located, error) {
-			parts, err := bilinear.Represent(ctx, j.sys.RealParts(), j.derivedOptions())
-			if err != nil {
-				return isolate.Located{}, err
-			}
-			if answer.Certainty = answer.Certainty.And(parts.Certainty); parts.Dimension != 0 {
-				return isolate.Located{}, nil
-			}
-			return isolate.FromRUR(ctx, parts, isolate.Options{Options: j.Options})
-		}, j.boxOptions())
+		located, err = located.SeparateReal(ctx, j.locateRealParts, j.boxOptions())
 	}
-	if err == nil {
-		err = j.settle(ctx, answer, located)
+	if err != nil {
+		return err
 	}
-	// Unless the representation was verified, interval Newton proved each root
-	// simple. As many as the Bézout number leave room for no other solution.
-	if err == nil && !rur.Verified && !rur.Gaussian && bezoutEstimate(j.sys).Cmp(big.NewInt(int64(len(answer.Roots)))) == 0 {
-		answer.Certainty = run.Proved
+	return j.settle(ctx, answer, located)
+}
+
+// locateRealParts locates the real roots of a system that is not real.
+func (j *job) locateRealParts(ctx context.Context) (isolate.Located, error) {
+	parts, err := bilinear.Represent(ctx, j.sys.RealParts(), j.algebraOptions(""))
+	switch {
+	case err != nil:
+		return isolate.Located{}, err
+	case parts.Dimension != 0:
+		return isolate.Located{Certainty: parts.Certainty}, nil
 	}
-	return err
+	return isolate.FromRUR(ctx, parts, isolate.Options{Options: j.Options})
 }
 
 // bisect fills in the roots from cells that signatures isolate. Where interval
@@ -124,6 +110,7 @@ func (j *job) bisect(ctx context.Context, answer *Solution, rur *bilinear.RUR, a
 	located, err := cells.Prove(ctx, j.sys)
 	switch {
 	case err == nil:
+		located.Certainty = located.Certainty.And(rur.Certainty)
 		err = j.settle(ctx, answer, located)
 	case errors.Is(err, run.ErrUndecided):
 		err = j.isolate(ctx, answer, rur)
@@ -135,7 +122,8 @@ func (j *job) bisect(ctx context.Context, answer *Solution, rur *bilinear.RUR, a
 }
 
 func (j *job) settle(ctx context.Context, answer *Solution, located isolate.Located) (err error) {
-	*answer.Real = located.Real
-	answer.Roots, err = located.Boxes(ctx, j.boxOptions())
+	if *answer.Real, answer.Certainty = located.Real, located.Certainty; j.wantRoots {
+		answer.Roots, err = located.Boxes(ctx, j.boxOptions())
+	}
 	return err
 }

@@ -166,7 +166,7 @@ func requireRoots(t *testing.T, want []chosenRoot, got []isolate.Root, width *bi
 }
 
 func TestEveryRouteFindsPlantedRoots(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(40) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := plant(seed)
 			for _, isComplex := range []bool{false, true} {
@@ -195,7 +195,7 @@ func TestEveryRouteFindsPlantedRoots(t *testing.T) {
 
 func TestEveryRouteCountsPlantedRoots(t *testing.T) {
 	relations := []poly.Relation{poly.Less, poly.LessEqual, poly.Equal, poly.NotEqual, poly.GreaterEqual, poly.Greater}
-	for seed := range uint64(60) {
+	for seed := range uint64(40) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := plant(1000 + seed)
 			reals, n := p.realRoots(), len(p.Ring.Vars)

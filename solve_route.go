@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"math/big"
-	"slices"
 
 	"github.com/rootbox-dev/rootbox/bilinear"
 	"github.com/rootbox-dev/rootbox/groebner"
-	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -43,14 +41,14 @@ func (j *job) track(ctx context.Context) (*Solution, error) {
 		return answer, err
 	}
 	if j.Route = RouteExact; shape.Dimension != 0 {
-		return j.finish(ctx, &bilinear.RUR{Dimension: shape.Dimension, Certainty: shape.Certainty}, nil)
+		return j.outline(&bilinear.RUR{Dimension: shape.Dimension, Certainty: shape.Certainty}), nil
 	}
 	return j.algebraic(ctx)
 }
 
 // checkReach refuses a system that looks far too large, unless it quickly shows otherwise.
 func (j *job) checkReach(ctx context.Context) error {
-	estimate := bezoutEstimate(j.sys)
+	estimate := j.sys.Bezout()
 	if estimate.Cmp(big.NewInt(maxEstimate)) <= 0 {
 		return nil
 	}
@@ -67,19 +65,3 @@ func (j *job) checkReach(ctx context.Context) error {
 	return err
 }
 
-// bezoutEstimate returns the product of the lowest degrees, one for each
-// variable. It bounds the isolated roots of those equations.
-func bezoutEstimate(sys poly.System) *big.Int {
-	var degrees []int
-	for _, p := range sys.Polys {
-		if len(p) > 0 {
-			degrees = append(degrees, p.Degree())
-		}
-	}
-	slices.Sort(degrees)
-	product := big.NewInt(1)
-	for _, d := range degrees[:min(len(degrees), len(sys.Ring.Vars))] {
-		product.Mul(product, big.NewInt(int64(d)))
-	}
-	return product
-}

@@ -115,6 +115,15 @@ func TestUnluckyPrimes(t *testing.T) {
 	}
 }
 
+// The coefficients are too long for an exact check to be cheap.
+func TestBezoutNumberOfRootsIsProved(t *testing.T) {
+	sys := systemOf(t, "x,y", "x^9+0.31415926535897932384626*x*y-y-2.71828182845904523536, y^8-1.4142135623730950488*x^7+x*y^3-1/7")
+	answer, err := rootbox.Count(t.Context(), sys, nil, rootbox.SolveOptions{Route: rootbox.RouteExact})
+	require.NoError(t, err)
+	assert.Equal(t, 72, *answer.Distinct)
+	assert.Equal(t, run.Proved, answer.Certainty)
+}
+
 func TestNoIsolatedRoots(t *testing.T) {
 	for equations, dimension := range map[string]int{
 		"1": -1, "x*y-1, x": -1, "x-1, x-1-1e-300": -1, "x-I, x^2-1": -1,

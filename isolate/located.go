@@ -13,8 +13,10 @@ type Located struct {
 	// Multiplicities has one entry for each root listed.
 	Multiplicities []int
 	// Real is the number of real roots, all of which are listed.
-	Real   int
-	Locate Locator
+	Real int
+	// Certainty is that of the counts, and that no root is missing.
+	Certainty run.Certainty
+	Locate    Locator
 }
 
 // Boxes returns disjoint boxes round the roots, as [Settle] does.
@@ -34,15 +36,15 @@ func (l Located) all(ctx context.Context, bits int) ([]Estimate, error) {
 // which no enclosure can do. l lists all its roots. If some lie near real space,
 // findReal is asked for the real solutions of the system's real and imaginary
 // parts. The result lists the other roots only under Complex.
-func (l Located) SeparateReal(ctx context.Context, findReal func() (Located, error), opt Options) (Located, error) {
+func (l Located) SeparateReal(ctx context.Context, findReal func(context.Context) (Located, error), opt Options) (Located, error) {
 	bits := min(opt.Bits(), Options{}.Bits())
 	estimates, err := l.all(ctx, bits)
 	if err != nil {
 		return Located{}, err
 	}
-	var reals Located
+	reals := Located{Certainty: run.Proved}
 	if slices.ContainsFunc(estimates, func(e Estimate) bool { return e.near(Estimate{Re: e.Re}, bits) }) {
-		if reals, err = findReal(); err != nil {
+		if reals, err = findReal(ctx); err != nil {
 			return Located{}, err
 		}
 	}
@@ -57,7 +59,7 @@ func (l Located) SeparateReal(ctx context.Context, findReal func() (Located, err
 			order = append(order, i)
 		}
 	}
-	result := Located{Real: len(twins)}
+	result := Located{Real: len(twins), Certainty: l.Certainty.And(reals.Certainty)}
 	for _, i := range order {
 		result.Multiplicities = append(result.Multiplicities, l.Multiplicities[i])
 	}

@@ -65,10 +65,8 @@ func (c *Cells) Prove(ctx context.Context, sys poly.System) (Located, error) {
 }
 
 func (c *Cells) proveFromCentres(ctx context.Context, n *newton, rough bool) (Located, error) {
-	var (
-		set     ZeroSet
-		located Located
-	)
+	var set ZeroSet
+	located := Located{Certainty: c.algebra.RUR.Certainty}
 	for _, box := range c.Boxes() {
 		a := ball.Arith{Prec: 64}
 		start := make([]ball.Big, len(box.Re))

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"math/big"
-	"math/cmplx"
 	"slices"
 	"sync/atomic"
 
 	"github.com/rootbox-dev/rootbox/bilinear"
 	"github.com/rootbox-dev/rootbox/internal/ball"
 	"github.com/rootbox-dev/rootbox/internal/uniroot"
-	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -45,55 +43,36 @@ func FromRUR(ctx context.Context, rur *bilinear.RUR, opt Options) (Located, erro
 	if err != nil {
 		return Located{}, err
 	}
-	u := &univariate{Options: opt.Options, rur: rur, points: points, states: make([]pointState, listed)}
+	u := &univariate{Options: opt.Options, rur: rur, points: points, states: make([]pointState, points.Len())}
 	// With one variable or few roots, the representation is no larger than the system.
 	if n := len(rur.System.Ring.Vars); !rur.Verified || 1 < n && n < rur.Distinct {
 		u.newton = newNewton(rur.System, opt.Options)
 	}
 	located := Located{Real: points.Real, Locate: u.locate}
 	for k, owner := range owners {
-		u.states[k].byNewton = u.newton != nil && rur.Factors[owner].Multiplicity == 1
+		u.states[k].noNewton = u.newton == nil || rur.Factors[owner].Multiplicity > 1
 		located.Multiplicities = append(located.Multiplicities, rur.Factors[owner].Multiplicity)
 	}
 	if !rur.Gaussian {
 		located.Multiplicities = append(located.Multiplicities, located.Multiplicities[points.Real:]...)
 	}
-	return located, nil
+	if located.Certainty = rur.Certainty; rur.Certainty != run.Proved && u.newton != nil {
+		located.Certainty, err = u.reachBezout(ctx)
+	}
+	return located, err
 }
 
-// A newton proves the simple roots of a square system, on several threads.
-type newton struct {
-	system  *System
-	provers []*Prover // by worker
-}
-
-// newNewton returns nil unless sys has as many nonzero equations as variables.
-func newNewton(sys poly.System, opt run.Options) *newton {
-	sys.Polys = slices.DeleteFunc(slices.Clone(sys.Polys), func(p poly.Poly) bool { return len(p) == 0 })
-	if len(sys.Polys) != len(sys.Ring.Vars) {
-		return nil
+// reachBezout proves the representation's counts, if interval Newton can prove as
+// many simple roots as the Bézout number. They leave room for no other solution.
+func (u *univariate) reachBezout(ctx context.Context) (run.Certainty, error) {
+	if u.rur.System.Bezout().Cmp(big.NewInt(int64(u.rur.Distinct))) != 0 {
+		return run.Probable, nil
 	}
-	return &newton{NewSystem(sys), make([]*Prover, opt.Workers())}
-}
-
-func (n *newton) prover(worker int) *Prover {
-	if n.provers[worker] == nil {
-		n.provers[worker] = NewProver(n.system, run.Options{Threads: 1})
+	err := u.For(ctx, len(u.states), func(worker, k int) error { return u.byNewton(ctx, worker, k, AnyWidth) })
+	if err != nil || slices.ContainsFunc(u.states, func(s pointState) bool { return s.zero == nil }) {
+		return run.Probable, err
 	}
-	return n.provers[worker]
-}
-
-// prove is ProveBig, but works in doubles if they hold all that start knows.
-func (n *newton) prove(ctx context.Context, worker int, start []ball.Big, rough bool, bits int) (*Zero, error) {
-	point := make([]complex128, len(start))
-	for i := range start {
-		point[i] = start[i].Ball().Mid
-		rough = rough && !cmplx.IsInf(point[i]) && !cmplx.IsNaN(point[i])
-	}
-	if rough {
-		return n.prover(worker).Prove(ctx, point, bits)
-	}
-	return n.prover(worker).ProveBig(ctx, start, bits)
+	return run.Proved, nil
 }
 
 // A univariate locates the solutions of an RUR. Root k is point k; the roots
@@ -108,7 +87,7 @@ type univariate struct {
 
 // A pointState is what is known of one point.
 type pointState struct {
-	byNewton bool // interval Newton applies, and has not failed
+	noNewton bool // interval Newton does not apply, or has failed
 	zero     *Zero
 	estimate Estimate
 	bits     int // the accuracy of estimate
@@ -195,7 +174,7 @@ func (u *univariate) solution(k int, coordinates []uniroot.Point) (e Estimate, c
 // byNewton estimates point k by interval Newton if it can, and else changes nothing.
 func (u *univariate) byNewton(ctx context.Context, worker, k, bits int) (err error) {
 	s := &u.states[k]
-	if !s.byNewton {
+	if s.noNewton {
 		return nil
 	}
 	if s.zero != nil {
@@ -210,7 +189,7 @@ func (u *univariate) byNewton(ctx context.Context, worker, k, bits int) (err err
 	case err == nil:
 		s.estimate, s.bits = s.zero.Estimate(), bits
 	case errors.Is(err, run.ErrUndecided):
-		s.byNewton, err = false, nil
+		s.noNewton, err = true, nil
 	}
 	return err
 }
@@ -264,17 +243,4 @@ func (u *univariate) formNear(z *Zero, t *ball.Big, bits int) bool {
 		a.AddMul(&gap, coefficient.SetInt(c), &coordinates[i])
 	}
 	return gap.Upper().Less(ball.Pow2(-bits))
-}
-
-// balls returns the estimate's coordinates as exact balls.
-func (e Estimate) balls() []ball.Big {
-	balls := make([]ball.Big, len(e.Re))
-	for i, re := range e.Re {
-		if e.Im == nil {
-			balls[i].SetFloats(re, nil)
-		} else {
-			balls[i].SetFloats(re, e.Im[i])
-		}
-	}
-	return balls
 }

@@ -2,6 +2,7 @@ package poly
 
 import (
 	"crypto/sha256"
+	"math/big"
 	"slices"
 )
 
@@ -14,6 +15,23 @@ type System struct {
 // IsReal reports whether all coefficients are rational.
 func (s System) IsReal() bool {
 	return !slices.ContainsFunc(s.Polys, func(p Poly) bool { return !p.IsReal() })
+}
+
+// Bezout returns the product of the lowest degrees of nonzero polynomials, one
+// for each variable at most. It bounds the isolated roots of a square system.
+func (s System) Bezout() *big.Int {
+	var degrees []int
+	for _, p := range s.Polys {
+		if len(p) > 0 {
+			degrees = append(degrees, p.Degree())
+		}
+	}
+	slices.Sort(degrees)
+	product := big.NewInt(1)
+	for _, d := range degrees[:min(len(degrees), len(s.Ring.Vars))] {
+		product.Mul(product, big.NewInt(int64(d)))
+	}
+	return product
 }
 
 // Digest returns a hash of the system. Files that differ only in layout or in

@@ -36,7 +36,7 @@ func reportRoots(p *printer, s *rootbox.Solution) {
 		}
 		side := root.Re[0]
 		digits, _ := new(big.Rat).Sub(side.Hi, side.Centre()).FloatPrec() // The radius is a power of ten.
-		remark := fmt.Sprintf("± 1e-%d", digits)
+		remark := strings.TrimSuffix(fmt.Sprintf("± 1e%d", -digits), "e0")
 		if root.Multiplicity > 1 {
 			remark += fmt.Sprintf(", multiplicity %d", root.Multiplicity)
 		}
