@@ -316,3 +316,13 @@ func TestConstantNetwork(t *testing.T) {
 	assert.Equal(t, []int{}, phi.Rows)
 	checkEstimates(t, h, w, v, phi)
 }
+
+func BenchmarkExactBoundsOnXOR(b *testing.B) {
+	h := omega.Hessian{Problem: problem(b, xor), Layer: network.Whole}
+	for w := randomPoint(rand.New(rand.NewPCG(5, 5)), h.Problem); b.Loop(); {
+		_, phi := newtonPhi(b, h, w)
+		phi.Radius()
+		_, err := phi.FirstRoot(b.Context(), run.Options{})
+		require.NoError(b, err)
+	}
+}

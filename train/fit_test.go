@@ -121,7 +121,7 @@ func TestSafeguardFollowsPlainNewton(t *testing.T) {
 	p := parse(t, `{"layers": [{"units": 1, "activation": "z^2"}], "samples": [{"in": [1], "out": [4]}]}`)
 	r, w := fit(t, p, []complex128{0.2}, train.Options{Method: train.PseudoNewton}), 0.2
 	for _, e := range r.Curve[:7] {
-		assert.InEpsilon(t, math.Pow(w*w-4, 2), e, 1e-6)
+		assert.InEpsilon(t, (w*w-4)*(w*w-4), e, 1e-6)
 		w = (w + 4/w) / 2
 	}
 	assert.Greater(t, r.Curve[1], r.Curve[0])

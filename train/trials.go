@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -84,7 +85,7 @@ func Trials(ctx context.Context, p *network.Problem, trials int, start Starter, 
 	var (
 		mu         sync.Mutex
 		tally      Tally
-		iterations []int
+		iterations = map[int]int{} // how many runs converged in so many
 		bestTrial  int
 	)
 	counts := map[Status]*int{
@@ -100,18 +101,25 @@ func Trials(ctx context.Context, p *network.Problem, trials int, start Starter, 
 			*counts[r.Status]++
 		}
 		if r.Status == Converged {
-			iterations = append(iterations, r.Iterations)
+			iterations[r.Iterations]++
 		}
 	})
-	if n := len(iterations); n > 0 {
-		slices.Sort(iterations)
-		sum := 0
-		for _, k := range iterations {
-			sum += k
-		}
-		tally.MeanIterations, tally.MedianIterations = float64(sum)/float64(n), float64(iterations[(n-1)/2]+iterations[n/2])/2
-	}
+	tally.summarize(iterations)
 	return &tally, err
+}
+
+// summarize sets the mean and the median from a histogram of the iterations.
+func (t *Tally) summarize(histogram map[int]int) {
+	sum, seen := 0.0, 0
+	for _, k := range slices.Sorted(maps.Keys(histogram)) {
+		for _, middle := range []int{(t.Converged - 1) / 2, t.Converged / 2} {
+			if seen <= middle && middle < seen+histogram[k] {
+				t.MedianIterations += float64(k) / 2
+			}
+		}
+		sum, seen = sum+float64(k)*float64(histogram[k]), seen+histogram[k]
+	}
+	t.MeanIterations = sum / float64(max(seen, 1))
 }
 
 // score returns the error by which runs are compared, which is never NaN.

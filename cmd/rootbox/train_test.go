@@ -129,7 +129,7 @@ func TestBasinsCommand(t *testing.T) {
 	assert.Len(t, got.Roots, 3)
 	assert.Equal(t, 9, got.Boxes)
 	svg := requirePicture(t, path)
-	assert.Contains(t, svg, "proved box")
+	assert.Contains(t, svg, "box in the plane")
 	assert.Contains(t, svg, "(4.208, -4.208)")
 
 	path = filepath.Join(t.TempDir(), "basins.png")

@@ -124,7 +124,7 @@ func (b *Basins) legend(p *plot.Plot) plot.Legend {
 	for _, kind := range []struct {
 		inPlane bool
 		label   string
-	}{{true, "proved box"}, {false, "box off the plane, projected"}} {
+	}{{true, "box in the plane"}, {false, "box off the plane, projected"}} {
 		for _, box := range b.Boxes {
 			if box.InPlane == kind.inPlane && b.shows(box) {
 				legend.Add(" "+kind.label, outline(kind.inPlane))

@@ -55,4 +55,3 @@ func WriteCurves(w io.Writer, format Format, title string, curves ...Curve) erro
 	p.Y.Min, p.Y.Max = p.Y.Min-room, p.Y.Max+room
 	return format.write(w, 720, 440, p.Draw)
 }
-
