@@ -17,8 +17,8 @@ import (
 
 // Errors are measured against the targets' mean square.
 const (
-	defaultTolerance = 1e-24
-	roundingLevel    = 1e-22 // below it, a step that does not halve E ends the run
+	defaultTolerance = 1e-28
+	roundingLevel    = 1e-22 // below it, a run ends once it fails to halve E
 	exactFit         = 1e-20 // below it, a stall counts as convergence
 	blowUpLevel      = 1e10
 )
@@ -237,10 +237,19 @@ func (t *trainer) judge(ctx context.Context, done int) (Reason, error) {
 	switch {
 	case t.e <= max(cmp.Or(t.opt.Tolerance, defaultTolerance*min(t.power, 1)), 0):
 		return ReachedTolerance, nil
-	case t.opt.Tolerance <= 0 && t.e <= roundingLevel*t.power && done > 0 && t.e > t.curve[done-1]/2:
+	case t.opt.Tolerance <= 0 && t.e <= roundingLevel*t.power && !t.halved(done):
 		return ReachedRounding, nil
 	}
 	return "", nil
+}
+
+// halved reports whether E has just halved. The damped method may take some
+// iterations over it, as it does along a valley.
+func (t *trainer) halved(done int) bool {
+	if done--; t.opt.Method == Damped {
+		done -= stallWindow / 2
+	}
+	return done < 0 || t.e <= t.curve[done]/2
 }
 
 // conclude picks the weights to return, and names the outcome.

@@ -37,10 +37,10 @@ func newLineSearch(t *trainer) lineSearch {
 
 // advance moves the weights along v if that lowers E, and returns the length of
 // the move, or 0. The full step is predicted to lower E by drop. If it falls
-// well short of that, and the search is not exact, v is first corrected.
+// well short of that, v is first corrected.
 func (s *lineSearch) advance(ctx context.Context, v []complex128, drop float64) (float64, error) {
 	full, err := s.try(ctx, v, 1)
-	if err == nil && !s.exact && s.surface == nil && s.e-full < fairShare*drop {
+	if err == nil && s.surface == nil && s.e-full < fairShare*drop {
 		if full, err = s.normal.Correct(ctx, v, full); err == nil {
 			_, err = s.move(ctx, s.trial, 1, v, network.Whole)
 		}

@@ -74,7 +74,7 @@ type Options struct {
 	// that come before the method. They count as iterations.
 	Search int
 	// Tolerance is the error E at which to stop. Zero means 0.001 under Paper,
-	// and otherwise 10⁻²⁴ or the level of rounding. A negative one stops only
+	// and otherwise 10⁻²⁸ or the level of rounding. A negative one stops only
 	// when no more can be gained.
 	Tolerance float64
 	// MaxIterations limits the method's iterations; a negative one allows none.

@@ -207,7 +207,7 @@ type forecaster struct {
 var forecasters = []forecaster{
 	{"6-20-20-1 tanh, descent by samples, ±1", "tanh", []int{20, 20}, train.Options{Schedule: train.Samples, Init: 1}},
 	{"6-20-20-1 tanh, 50 default iterations, ±0.3", "tanh", []int{20, 20}, train.Options{Init: 0.3, MaxIterations: 50}},
-	{"6-8-1 z², default, ±0.5", "z^2", []int{8}, train.Options{Init: 0.5, Tolerance: -1}},
+	{"6-8-1 z², default, ±0.5", "z^2", []int{8}, train.Options{Init: 0.5}},
 }
 
 func (s session) forecast(ctx context.Context) ([]table, error) {

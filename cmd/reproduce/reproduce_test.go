@@ -35,7 +35,7 @@ func TestDescentPredictsOneStep(t *testing.T) {
 }
 
 func TestQuadraticNetworkForecasts50Steps(t *testing.T) {
-	_, steps, err := session{runs: 2}.try(t.Context(), forecasters[2])
+	_, steps, err := session{runs: 5}.try(t.Context(), forecasters[2])
 	require.NoError(t, err)
 	assert.GreaterOrEqual(t, slices.Min(steps), 50)
 }
