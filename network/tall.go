@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	// A part of the samples is summed for the time of one pass over all, and
-	// gives at least minRows equations for each weight.
-	minRows = 4
+	// A part of the samples is summed for the time of one pass over all, or longer
+	// to get goodRows equations for each weight. If those would take more than
+	// longSum passes, it makes do with as few as minRows.
+	goodRows, minRows, longSum = 4, 1.5, 12
 	// slack is the share of a step's gain that conjugate gradients may leave.
 	slack = 0.1
 )
@@ -46,7 +47,8 @@ func newTall[T dense.Scalar](n *Normal) *tall[T] {
 		sum = float64(n.rowsPerSample()) * order * (order/16 + 4)
 	}
 	t.sampleCost = (sum + 2*order + 50) / ((2.5*order + 50) * samples)
-	t.setCount(max(1/t.sampleCost, minRows*order/float64(n.rowsPerSample()), 4*maxBlockRows))
+	square := order / float64(n.rowsPerSample())
+	t.setCount(max(1/t.sampleCost, min(goodRows*square, longSum/t.sampleCost), minRows*square, 4*maxBlockRows))
 	return t
 }
 

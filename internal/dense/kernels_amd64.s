@@ -1588,6 +1588,8 @@ by8:
 	VANDNPD      Y3, Y2, Y3
 	VANDPD       Y0, Y2, Y2
 	VORPD        Y2, Y3, Y3
+	VPTEST       Y1, Y1
+	JEQ          store
 	VMOVUPD      tanhConstants<>+64(SB), Y0
 	VFMADD231PD  tanhConstants<>+640(SB), Y1, Y0
 	VSUBPD       tanhConstants<>+64(SB), Y0, Y2
@@ -1627,15 +1629,17 @@ by8:
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y5, Y1, Y1
-	VUNPCKLPD    Y1, Y3, Y2
-	VUNPCKHPD    Y1, Y3, Y3
-	VMOVUPD      Y2, (CX)
-	VMOVUPD      Y3, 32(CX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	SUBQ         $0x08, DX
-	CMPQ         DX, $0x08
-	JGE          by8
+
+store:
+	VUNPCKLPD Y1, Y3, Y2
+	VUNPCKHPD Y1, Y3, Y3
+	VMOVUPD   Y2, (CX)
+	VMOVUPD   Y3, 32(CX)
+	ADDQ      $0x00000040, AX
+	ADDQ      $0x00000040, CX
+	SUBQ      $0x08, DX
+	CMPQ      DX, $0x08
+	JGE       by8
 
 by8done:
 	VZEROUPPER
