@@ -38,8 +38,10 @@ func main() {
 	} {
 		DATA(8*i, U64(c))
 	}
-	scatter()
-	take()
+	for _, lanes := range []int{8, 16} {
+		scatter(lanes)
+		take(lanes)
+	}
 	gather()
 	mulAdd(1)
 	mulAdd(4)

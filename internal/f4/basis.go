@@ -47,14 +47,15 @@ type basis struct {
 	leads    index
 }
 
-func newBasis(vars int) basis { return basis{leads: index{ladder: make([]ladder, vars)}} }
+func newBasis(vars int) basis { return basis{leads: newIndex(vars)} }
 
 // A scratch is one goroutine's temporary space for work on monomials.
 type scratch struct {
-	mono poly.Monomial
-	key  key
-	sets []bitset
-	_    [64]byte // keeps the next one off this cache line
+	mono   poly.Monomial
+	key    key
+	sets   []bitset
+	starts []int
+	_      [64]byte // keeps the next one off this cache line
 }
 
 // add appends g, whose leading monomial no live one divides.
@@ -65,7 +66,7 @@ func (b *basis) add(g *element, s *scratch) {
 	s.sets = s.sets[:0]
 	for v, e := range g.lead {
 		if e > 0 {
-			s.sets = append(s.sets, b.leads.ladder[v].above(e-1))
+			s.sets = append(s.sets, b.leads.above(v, e-1))
 		}
 	}
 	b.live.removeCommon(s.sets)
@@ -78,11 +79,12 @@ func (b *basis) add(g *element, s *scratch) {
 // divisor returns the number of the oldest live element whose leading monomial
 // divides m, or None. Old elements are short, and share few multipliers.
 func (b *basis) divisor(m poly.Monomial, s *scratch) int32 {
-	s.sets = b.leads.nonDivisors(s.sets[:0], m)
-	for w, live := range b.live {
-		if live != 0 {
-			if found := live & outside(s.sets, w); found != 0 {
-				return int32(64*w + bits.TrailingZeros64(found))
+	starts := b.leads.nonDivisors(s.starts, m)
+	for first := 0; first < len(b.live); first += span {
+		divisors := b.leads.outside(starts, first)
+		for k, live := range b.live[first:min(first+span, len(b.live))] {
+			if found := live & divisors[k%span]; found != 0 {
+				return int32(64*(first+k) + bits.TrailingZeros64(found))
 			}
 		}
 	}

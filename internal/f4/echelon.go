@@ -5,7 +5,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -40,7 +39,7 @@ func (e *engine) passOptions(passes int) run.Options {
 func (e *engine) ready(worker int) (*reducer, error) {
 	r, m := e.reducers[worker], &e.matrix
 	if r.round != e.rounds {
-		if err := e.claim(modp.AccumulatorBytes * int64(len(m.pivots)+m.slots)); err != nil {
+		if err := e.claim(int64(8*m.lanes+1)*int64(len(m.pivots)) + 128*int64(m.slots)); err != nil {
 			return nil, err
 		}
 		r.reset(e)
@@ -59,9 +58,6 @@ func (e *engine) echelon(quota int) ([]row, error) {
 	x.turn.L = &x.mu
 	if err := x.span(); err != nil {
 		return nil, err
-	}
-	if tune[9] == 1 {
-		println("of", len(m.targets))
 	}
 	s := &x.schedule
 	e.chanced = e.chanced || !s.exact && s.rank < quota
@@ -95,7 +91,7 @@ func (x *elimination) runPasses() error {
 	if !x.schedule.wantsPass() {
 		return nil
 	}
-	opt := x.passOptions((len(x.schedule.todo) + lanes - 1) / lanes)
+	opt := x.passOptions(x.matrix.passes(len(x.schedule.todo)))
 	return opt.For(x.ctx, opt.Threads, func(_, worker int) error {
 		err := x.work(worker)
 		if err != nil {
@@ -208,7 +204,7 @@ func (x *elimination) substitute() ([]row, error) {
 		return rows, nil
 	}
 	n := len(rows) - len(x.sheets[len(x.sheets)-1].rows)
-	passes := (n + lanes - 1) / lanes
+	passes, lanes := x.matrix.passes(n), x.matrix.lanes
 	return rows, x.passOptions(passes).For(x.ctx, passes, func(worker, i int) error {
 		r, err := x.ready(worker)
 		if err != nil {
@@ -228,7 +224,7 @@ func (x *elimination) substitute() ([]row, error) {
 func (e *engine) remainders() ([]row, error) {
 	e.recorder.begin(&e.matrix)
 	targets := e.matrix.allTargets()
-	rows, passes := make([]row, len(targets)), (len(targets)+lanes-1)/lanes
+	rows, passes, lanes := make([]row, len(targets)), e.matrix.passes(len(targets)), e.matrix.lanes
 	return rows, e.passOptions(passes).For(e.ctx, passes, func(worker, i int) error {
 		r, err := e.ready(worker)
 		if err != nil {

@@ -43,7 +43,8 @@ type engine struct {
 
 	trials  int          // how many windows and screens there have been
 	rounds  int          // how many matrices there have been
-	work    int64        // their entries
+	columns int          // of the last
+	work    int64        // the entries of all
 	held    int64        // the bytes of the groups and elements
 	claimed atomic.Int64 // the bytes that reducing the matrix has taken
 	vectors int32        // how many have been numbered
@@ -63,9 +64,9 @@ func (e *engine) needScratch(n int) {
 	vars := len(e.ring.Vars)
 	for len(e.scratch) < n {
 		e.scratch = append(e.scratch, scratch{
-			mono: make(poly.Monomial, vars, (vars+15)&^15),
-			key:  make(key, (vars/2+3+7)&^7),
-			sets: make([]bitset, 0, (vars+7)&^7),
+			mono:   make(poly.Monomial, vars, (vars+15)&^15),
+			key:    make(key, (vars/2+3+7)&^7),
+			starts: make([]int, vars, (vars+7)&^7),
 		})
 	}
 }
@@ -224,6 +225,8 @@ func (e *engine) unchained(pairs []pair) ([]pair, error) {
 	})
 	return slices.DeleteFunc(pairs, func(p pair) bool { return p.older == None }), err
 }
+
+func (e *engine) parallel(n, grain int) bool { return e.opt.Threads > 1 && n > 2*grain }
 
 // split calls body on pieces of [0, n) that are grain long, in parallel if
 // there are enough of them.

@@ -22,7 +22,7 @@ type Options struct {
 // leading monomial, and empty for the zero ideal. Unless opt.Exact is set, it is
 // wrong with probability below 2⁻⁶⁰.
 func Compute(ctx context.Context, sys *System, opt Options) (*System, error) {
-	if opt.LeadingOnly && tune[8] != 3 {
+	if opt.LeadingOnly {
 		if leads, err := leadsFromTop(ctx, sys, opt); err != nil {
 			return nil, err
 		} else if leads != nil {

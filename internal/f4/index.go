@@ -29,93 +29,118 @@ func (s bitset) members(yield func(int) bool) {
 // monomials, for 64 of them in one operation. For each variable and exponent it
 // has the set of those whose exponent is greater.
 type index struct {
-	count  int
-	words  int // that each set has room for
-	ladder []ladder
+	count   int
+	stride  int      // the words that each set has room for
+	sets    []uint64 // one after another; set 0 is empty
+	ladders []ladder // by variable
 }
 
-// A ladder holds one variable's sets: sets[k] is the monomials whose exponent
-// is at least steps[k]. Steps increase, and skip nothing up to denseSteps.
+// A ladder numbers one variable's sets. Set sets[k] is the monomials whose
+// exponent is at least steps[k]. Steps increase.
 type ladder struct {
+	small [smallExponents]int32 // what above returns for these
 	steps []uint32
-	sets  []bitset
+	sets  []int32
 }
 
-const denseSteps = 32
+const smallExponents = 20
 
-// above returns the monomials whose exponent exceeds e, or nil for none.
-func (l *ladder) above(e uint32) bitset {
-	k := uint(e)
-	if e > denseSteps {
-		k = l.stepsUpTo(e)
-	}
-	if k < uint(len(l.sets)) {
-		return l.sets[k]
-	}
-	return nil
+// span is how many words of the sets a search takes at once.
+const span = 4
+
+func newIndex(vars int) index {
+	return index{stride: span, sets: make([]uint64, span, span*(1+4*vars)), ladders: make([]ladder, vars)}
 }
 
-func (l *ladder) stepsUpTo(e uint32) uint {
+// above returns the number of the set of monomials whose exponent exceeds e.
+func (l *ladder) above(e uint32) int32 {
+	if e < smallExponents {
+		return l.small[e]
+	}
+	return l.search(e)
+}
+
+func (l *ladder) search(e uint32) int32 {
 	k, found := slices.BinarySearch(l.steps, e)
 	if found {
 		k++
 	}
-	return uint(k)
+	if k == len(l.sets) {
+		return 0
+	}
+	return l.sets[k]
 }
 
-// addStep makes e one of the steps.
-func (l *ladder) addStep(e uint32, words int) {
-	if k, found := slices.BinarySearch(l.steps, e); !found {
-		set := make(bitset, words)
-		copy(set, l.above(e))
-		l.steps, l.sets = slices.Insert(l.steps, k, e), slices.Insert(l.sets, k, set)
+func (x *index) set(i int32) bitset { return x.sets[int(i)*x.stride:][:x.stride] }
+
+// above returns the monomials whose exponent of variable v exceeds e, or nil if
+// there are none.
+func (x *index) above(v int, e uint32) bitset {
+	if i := x.ladders[v].above(e); i != 0 {
+		return x.set(i)
 	}
+	return nil
 }
 
 // add appends m to the list.
 func (x *index) add(m poly.Monomial) {
-	if x.count == 64*x.words {
-		more := max(1, x.words)
-		x.words += more
-		for _, l := range x.ladder {
-			for k := range l.sets {
-				l.sets[k] = append(l.sets[k], make(bitset, more)...)
-			}
+	if x.count == 64*x.stride {
+		old := *x
+		x.stride += x.stride + span // never a power of two, which caches dislike
+		x.sets = make([]uint64, len(old.sets)/old.stride*x.stride)
+		for i := range int32(len(old.sets) / old.stride) {
+			copy(x.set(i), old.set(i))
 		}
 	}
 	for v, e := range m {
-		l := &x.ladder[v]
-		for len(l.steps) < int(min(e, denseSteps+1)) {
-			l.addStep(uint32(len(l.steps)+1), x.words)
-		}
-		if e > denseSteps {
-			l.addStep(e, x.words)
-		}
-		for k := 0; k < len(l.steps) && l.steps[k] <= e; k++ {
-			l.sets[k].add(x.count)
+		if e > 0 {
+			l := &x.ladders[v]
+			for _, i := range l.sets[:x.step(l, e)+1] {
+				x.set(i).add(x.count)
+			}
 		}
 	}
 	x.count++
 }
 
-// nonDivisors appends to sets some whose union is the monomials that do not
-// divide m.
-func (x *index) nonDivisors(sets []bitset, m poly.Monomial) []bitset {
-	for v, e := range m {
-		if set := x.ladder[v].above(e); set != nil {
-			sets = append(sets, set)
+// step returns the place of e among a ladder's steps, where it adds it if need be.
+func (x *index) step(l *ladder, e uint32) int {
+	k, found := slices.BinarySearch(l.steps, e)
+	if !found {
+		i := int32(len(x.sets) / x.stride)
+		x.sets = append(x.sets, x.set(l.above(e))...)
+		l.steps, l.sets = slices.Insert(l.steps, k, e), slices.Insert(l.sets, k, i)
+		for below := range min(e, smallExponents) {
+			if k == 0 || below >= l.steps[k-1] {
+				l.small[below] = i
+			}
 		}
 	}
-	return sets
+	return k
 }
 
-// outside returns word w of the complement of the sets' union.
-func outside(sets []bitset, w int) uint64 {
-	var union uint64
-	for _, set := range sets {
-		union |= set[w]
+// nonDivisors returns where some sets start whose union is the monomials that
+// do not divide m. It uses the memory of starts, which is as long as m.
+func (x *index) nonDivisors(starts []int, m poly.Monomial) []int {
+	n, ladders := 0, x.ladders[:len(m)]
+	for v, e := range m {
+		i := ladders[v].above(e)
+		starts[n] = int(i) * x.stride
+		n += nonzeroBit(i)
 	}
-	return ^union
+	return starts[:n]
+}
+
+// outside returns span words, from word w, of the complement of the union of
+// the sets that start there.
+func (x *index) outside(starts []int, w int) [span]uint64 {
+	var a, b, c, d uint64
+	sets := x.sets[w:]
+	for _, start := range starts {
+		words := sets[start : start+span : start+span]
+		a, b, c, d = a|words[0], b|words[1], c|words[2], d|words[3]
+	}
+	return [span]uint64{^a, ^b, ^c, ^d}
 }
 
 // removeCommon removes from s what is in all of the sets.

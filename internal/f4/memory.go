@@ -15,6 +15,8 @@ func (e *engine) claim(bytes int64) error {
 // soon as they can, since the garbage collector would let the heap double first.
 const largeMatrix = 1 << 17 // columns
 
+func (e *engine) dropMatrix() { e.draft, e.matrix, e.reducers = draft{}, matrix{}, nil }
+
 func (e *engine) dropLargeDraft() {
 	if len(e.matrix.pivots) > largeMatrix {
 		e.draft, e.reducers = draft{}, nil
@@ -24,7 +26,7 @@ func (e *engine) dropLargeDraft() {
 
 func (e *engine) dropLargeMatrix() {
 	if len(e.matrix.pivots) > largeMatrix {
-		e.matrix, e.reducers = matrix{}, nil
+		e.dropMatrix()
 		debug.FreeOSMemory()
 	}
 }

@@ -28,7 +28,7 @@ func (q *queue) pairUp(b *basis, g *element, s *scratch) {
 	q.partners = append(q.partners[:0], b.live...)
 	q.coprime = append(q.coprime[:0], b.live...)
 	for v, e := range g.lead {
-		if set := b.leads.ladder[v].above(0); e > 0 && set != nil {
+		if set := b.leads.above(v, 0); e > 0 && set != nil {
 			for w := range q.coprime {
 				q.coprime[w] &^= set[w]
 			}
@@ -63,7 +63,7 @@ func (q *queue) pairByVariables(b *basis, g *element) {
 	clear(one)
 	clear(more)
 	for v, e := range g.lead {
-		for _, set := range [...]bitset{b.leads.ladder[v].above(e), b.leads.ladder[v].above(e + 1)} {
+		for _, set := range [...]bitset{b.leads.above(v, e), b.leads.above(v, e+1)} {
 			if set != nil {
 				for w, word := range set[:len(one)] {
 					more[w] |= one[w] & word
@@ -73,7 +73,7 @@ func (q *queue) pairByVariables(b *basis, g *element) {
 		}
 	}
 	for v, e := range g.lead {
-		set := b.leads.ladder[v].above(e)
+		set := b.leads.above(v, e)
 		if set == nil {
 			continue
 		}
@@ -104,7 +104,7 @@ func (q *queue) dropMultiples(b *basis, m poly.Monomial, i int, s *scratch) {
 	s.sets = s.sets[:0]
 	for v, e := range b.elements[i].lead {
 		if e > m[v] {
-			s.sets = append(s.sets, b.leads.ladder[v].above(e-1))
+			s.sets = append(s.sets, b.leads.above(v, e-1))
 		}
 	}
 	q.partners.removeCommon(s.sets)
@@ -137,10 +137,11 @@ func (q *queue) take(degree uint64) (taken []pair) {
 func (b *basis) chained(p pair, s *scratch) bool {
 	older, newer := b.elements[p.older].lead, b.elements[p.newer].lead
 	lcm(s.mono, older, newer)
-	s.sets = b.leads.nonDivisors(s.sets[:0], s.mono)
-	for w := int(p.newer) / 64; w < len(b.live); w++ {
-		for found := outside(s.sets, w); found != 0; found &= found - 1 {
-			i := 64*w + bits.TrailingZeros64(found)
+	starts := b.leads.nonDivisors(s.starts, s.mono)
+	for first := int(p.newer) / 64 &^ (span - 1); first < len(b.live); first += span {
+		divisors := b.leads.outside(starts, first)
+		for k := range bitset(divisors[:]).members {
+			i := 64*first + k
 			if i >= len(b.elements) {
 				return false
 			}

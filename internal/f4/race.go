@@ -12,8 +12,10 @@ import (
 // errPaused says that an engine has used its allowance, and can go on with more.
 var errPaused = errors.New("f4: paused")
 
-// firstAllowance is the work after which a second engine joins a race.
-const firstAllowance = 1 << 12
+const (
+	firstAllowance = 1 << 12 // the work after which a homogenised run begins
+	affineShare    = 8       // how many times as much work it then gets
+)
 
 // complete returns an engine whose live elements are a minimal basis of sys.
 //
@@ -32,7 +34,7 @@ func complete(ctx context.Context, sys *System, opt Options, recording bool) (*e
 	if err != nil {
 		return nil, err
 	}
-	if graded(sys.Ring) || isHomogeneous(sys) || tune[8] == 1 {
+	if graded(sys.Ring) || isHomogeneous(sys) {
 		return affine, affine.finish(0)
 	}
 	if err := affine.finish(firstAllowance); !errors.Is(err, errPaused) {
@@ -43,32 +45,31 @@ func complete(ctx context.Context, sys *System, opt Options, recording bool) (*e
 		return nil, err
 	}
 	projective.affineVars = len(sys.Ring.Vars)
-	runners := []*engine{projective, affine}
-	if tune[8] == 2 {
-		runners = runners[:1]
-	}
-	winner, err := race(runners)
-	if winner == projective {
+	winner, err := race(projective, affine)
+	if err == nil && winner == projective {
 		winner.dehomogenize(sys.Ring)
 	}
 	return winner, err
 }
 
-// race returns the engine that finishes first. One that is over a limit leaves.
-func race(engines []*engine) (*engine, error) {
-	for allowance := int64(2 * firstAllowance); ; allowance *= 2 {
-		for i, e := range engines {
-			switch err := e.finish(allowance); {
-			case err == nil:
-				return e, nil
-			case errors.Is(err, errPaused):
-				e.draft, e.matrix, e.reducers = draft{}, matrix{}, nil
-			case errors.Is(err, run.ErrLimit) && len(engines) > 1:
-				engines[i] = nil
-				return engines[1-i], engines[1-i].finish(0)
-			default:
-				return nil, err
-			}
+// race returns the engine that finishes first. If one meets a limit, the other
+// goes on alone.
+func race(projective, affine *engine) (*engine, error) {
+	e, other := projective, affine
+	for allowance := int64(firstAllowance); ; e, other = other, e {
+		share := allowance
+		if e == projective {
+			allowance *= 2
+			share = affineShare * allowance
+		}
+		switch err := e.finish(share); {
+		case errors.Is(err, errPaused):
+			e.dropMatrix()
+		case errors.Is(err, run.ErrLimit):
+			*e = engine{}
+			return other, other.finish(0)
+		default:
+			return e, err
 		}
 	}
 }

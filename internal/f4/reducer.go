@@ -9,8 +9,6 @@ import (
 	"github.com/rootbox-dev/rootbox/internal/modp"
 )
 
-const lanes = modp.Lanes
-
 // A row has a leading 1 in column lead, unless that is None, and then coefs in
 // cols. Zeros may be among the coefs, and the cols before lead have nothing else.
 type row struct {
@@ -37,7 +35,7 @@ type reducer struct {
 	cols  []uint32
 	packs []modp.Pack
 	dense []modp.Signed
-	rests [lanes][]modp.Signed
+	rests [modp.Lanes][]modp.Signed
 
 	// The results for this matrix.
 	keptCols  arena[uint32]
@@ -54,8 +52,8 @@ const combineRows = 64
 func (r *reducer) reset(e *engine) {
 	m := &e.matrix
 	r.field, r.matrix, r.groups, r.round = e.field, m, e.groups, e.rounds
-	r.Reset(e.field, len(m.pivots))
-	r.factors = resize(r.factors, max(m.slots, lanes, min(combineRows, len(m.targets))))
+	r.Reset(e.field, m.lanes, len(m.pivots))
+	r.factors = resize(r.factors, max(m.slots, modp.Lanes, min(combineRows, len(m.targets))))
 	r.active = resize(r.active, m.slots)
 	clear(r.active)
 	r.keptCols.release()
@@ -87,10 +85,11 @@ func (r *reducer) combine(targets []int32, rng *rand.Rand) {
 		t := &all[at]
 		factor := &r.factors[n]
 		factor.Randomize(r.field, rng)
-		factor.Offset = t.offset
 		if t.lead != None {
-			r.AddPack(uint32(t.lead), &factor.Pack)
+			factor.Offset = 0
+			r.Add(r.factors[n:n+1], []modp.Signed{1}, []uint32{uint32(t.lead)}, 0, 1)
 		}
+		factor.Offset = t.offset
 		n++
 		rows, to := r.factors[:n], t.group.size
 		if n < combineRows && i+1 < len(targets) && all[targets[i+1]].block == t.block {

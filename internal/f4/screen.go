@@ -56,9 +56,6 @@ func (s *screen) run(targets []int32) (picks, others []int32, err error) {
 		}
 	}
 	slices.Sort(picks)
-	if tune[9] == 1 {
-		print("[", len(targets), ">", len(others), ",", len(picks), "] ")
-	}
 	return picks, slices.DeleteFunc(others, func(at int32) bool { return at == None }), nil
 }
 

@@ -1,10 +1,6 @@
 package f4
 
-import (
-	"cmp"
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 // A ranked is the number of a key, with one of its words.
 type ranked struct {
@@ -46,8 +42,13 @@ func (s *sorter) sortFrom(l *layout, keys []uint64, items []ranked, word int) {
 
 // radixSort sorts items by increasing word, from the highest bit that varies.
 func radixSort(items, spare []ranked) {
-	if len(items) <= 48 {
-		slices.SortFunc(items, func(a, b ranked) int { return cmp.Compare(a.word, b.word) })
+	if len(items) <= 32 {
+		for i, it := range items {
+			for ; i > 0 && items[i-1].word > it.word; i-- {
+				items[i] = items[i-1]
+			}
+			items[i] = it
+		}
 		return
 	}
 	var varying uint64

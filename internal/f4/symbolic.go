@@ -47,9 +47,9 @@ func (d *draft) bytes() int64 {
 	return d.monomials.bytes() + d.shared.bytes() + 24*int64(cap(d.blocks)) + 8*int64(cap(d.multipliers)) + 32*int64(cap(d.sorter.items))
 }
 
-func (d *draft) reset(l *layout) {
-	d.monomials.reset(l.words)
-	d.shared.reset(l.words + 1)
+func (d *draft) reset(l *layout, columns int) {
+	d.monomials.reset(columns, l.words)
+	d.shared.reset(d.shared.count, l.words+1)
 	d.blocks, d.multipliers, d.grown, d.sharedBlocks = d.blocks[:0], d.multipliers[:0], d.grown[:0], d.sharedBlocks[:0]
 }
 
@@ -75,7 +75,7 @@ func (e *engine) build(job task) error {
 		}
 	}
 	m := &e.matrix
-	e.rounds, e.work = e.rounds+1, e.work+m.entries
+	e.rounds, e.work, e.columns = e.rounds+1, e.work+m.entries, len(m.origins)
 	if e.opt.Progress != nil {
 		detail := fmt.Sprintf("degree %d, matrix %d×%d", job.degree, m.rows+len(m.targets), len(m.origins))
 		e.opt.Report(run.Progress{Phase: "basis", Done: len(e.elements), Detail: detail})
@@ -90,8 +90,7 @@ func (e *engine) build(job task) error {
 func (e *engine) preprocess(job task) error {
 	m, d := &e.matrix, &e.draft
 	m.reset(e.layout)
-	d.reset(e.layout)
-	d.monomials.shared = e.opt.Threads > 1
+	d.reset(e.layout, e.columns)
 	for _, mono := range job.columns {
 		e.meet(mono)
 	}
@@ -189,7 +188,7 @@ func (e *engine) attach(g *element, lead int32) int32 {
 	id := int32(len(d.blocks))
 	if g.group.shared {
 		k[words] = uint64(g.group.id)
-		if known := int(d.shared.add(k)); known < len(d.sharedBlocks) {
+		if known := int(d.shared.intern(k)); known < len(d.sharedBlocks) {
 			id = d.sharedBlocks[known]
 			b := &d.blocks[id]
 			if g.start < b.needed && b.needed == b.mapped {
@@ -250,7 +249,9 @@ func (e *engine) mapGrownBlocks() error {
 	stat.lookups += entries
 	grown := d.grown
 	m.mapped, d.grown = m.mapped+entries, d.grown[:0]
-	return e.split(len(grown), blockGrain(len(grown), entries*int64(words)), func(s *scratch, from, to int) error {
+	grain := blockGrain(len(grown), entries*int64(words))
+	d.monomials.shared = e.parallel(len(grown), grain)
+	return e.split(len(grown), grain, func(s *scratch, from, to int) error {
 		for _, id := range grown[from:to] {
 			b := &d.blocks[id]
 			keys := e.groups[b.group].keys[int(b.needed)*words:]

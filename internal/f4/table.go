@@ -21,7 +21,7 @@ type table struct {
 // A store is a table's open-addressed hash table. A full one is replaced and
 // left as it is, so that its readers miss new keys but never go wrong.
 type store struct {
-	slots []atomic.Uint32 // 0, or one more than a key's number
+	slots []uint32 // 0, or one more than a key's number; atomic
 	keys  []uint64
 	shift uint
 }
@@ -31,12 +31,12 @@ const slotsPerKey = 4
 
 func newStore(words, capacity int) *store {
 	slots := slotsPerKey * capacity
-	return &store{make([]atomic.Uint32, slots), make([]uint64, words*capacity), uint(65 - bits.Len(uint(slots)))}
+	return &store{make([]uint32, slots), make([]uint64, words*capacity), uint(65 - bits.Len(uint(slots)))}
 }
 
-// reset empties the table for keys of this many words.
-func (t *table) reset(words int) {
-	capacity := 1 << bits.Len(uint(max(t.count, 31)))
+// reset empties the table for about this many keys of this many words.
+func (t *table) reset(keys, words int) {
+	capacity := 1 << bits.Len(uint(max(keys, 31)))
 	if s := t.store.Load(); words == t.words && len(s.slots) <= 8*slotsPerKey*capacity {
 		clear(s.slots)
 	} else {
@@ -57,20 +57,25 @@ func (t *table) bytes() int64 {
 	return 0
 }
 
-// mix adds a word to a hash, whose high bits are the good ones.
+// mix adds a word to a hash, whose high bits are the good ones. Monomials form a
+// lattice, which a plain product spreads more evenly than chance would.
 func mix(hash, word uint64) uint64 {
-	hi, lo := bits.Mul64(hash^word, 0x9e3779b97f4a7c15)
-	return hi ^ lo
+	return (bits.RotateLeft64(hash, 29) + word) * 0x9e3779b97f4a7c15
 }
 
-// find returns the slot that holds k or would, and its content.
-func (s *store) find(k key) (slot uint64, content uint32) {
+// home returns the first slot in which to look for k.
+func (s *store) home(k key) uint64 {
 	var hash uint64
 	for _, word := range k {
 		hash = mix(hash, word)
 	}
-	for slot = hash >> (s.shift & 63); ; slot = (slot + 1) & uint64(len(s.slots)-1) {
-		content = s.slots[slot].Load()
+	return hash >> (s.shift & 63)
+}
+
+// find returns the slot that holds k or would, and its content.
+func (s *store) find(k key) (slot uint64, content uint32) {
+	for slot = s.home(k); ; slot = (slot + 1) & uint64(len(s.slots)-1) {
+		content = atomic.LoadUint32(&s.slots[slot])
 		if content == 0 || slices.Equal(s.keys[int(content-1)*len(k):][:len(k)], k) {
 			return slot, content
 		}
@@ -79,15 +84,10 @@ func (s *store) find(k key) (slot uint64, content uint32) {
 
 // intern returns the number of k, which it adds if need be.
 func (t *table) intern(k key) uint32 {
-	if _, content := t.store.Load().find(k); content != 0 {
-		return content - 1
-	}
-	return t.add(k)
-}
-
-// add is intern for a key that is probably new.
-func (t *table) add(k key) uint32 {
 	if t.shared {
+		if _, content := t.store.Load().find(k); content != 0 {
+			return content - 1
+		}
 		t.mu.Lock()
 		defer t.mu.Unlock()
 	}
@@ -100,7 +100,11 @@ func (t *table) add(k key) uint32 {
 		copy(s.keys[t.count*t.words:], k)
 		t.count++
 		content = uint32(t.count)
-		s.slots[slot].Store(content)
+		if t.shared {
+			atomic.StoreUint32(&s.slots[slot], content)
+		} else {
+			s.slots[slot] = content
+		}
 	}
 	return content - 1
 }
@@ -109,8 +113,11 @@ func (t *table) grow(old *store) *store {
 	s := newStore(t.words, 2*t.count)
 	copy(s.keys, old.keys)
 	for id := range t.count {
-		slot, _ := s.find(s.keys[id*t.words:][:t.words])
-		s.slots[slot].Store(uint32(id + 1))
+		slot := s.home(s.keys[id*t.words:][:t.words])
+		for s.slots[slot] != 0 {
+			slot = (slot + 1) & uint64(len(s.slots)-1)
+		}
+		s.slots[slot] = uint32(id + 1)
 	}
 	t.store.Store(s)
 	return s
@@ -143,12 +150,12 @@ func (s *store) guess(ids []uint32, keys []uint64, by key) {
 	switch by0 := by[0]; len(by) {
 	case 1:
 		for i, word := range keys[:len(ids)] {
-			ids[i] = slots[mix(0, word+by0)>>shift].Load() - 1
+			ids[i] = atomic.LoadUint32(&slots[mix(0, word+by0)>>shift]) - 1
 		}
 	case 2:
 		for i := range ids {
 			k := keys[2*i : 2*i+2]
-			ids[i] = slots[mix(mix(0, k[0]+by0), k[1]+by[1])>>shift].Load() - 1
+			ids[i] = atomic.LoadUint32(&slots[mix(mix(0, k[0]+by0), k[1]+by[1])>>shift]) - 1
 		}
 	default:
 		for i := range ids {
@@ -156,7 +163,7 @@ func (s *store) guess(ids []uint32, keys []uint64, by key) {
 			for w, word := range keys[i*len(by):][:len(by)] {
 				hash = mix(hash, word+by[w])
 			}
-			ids[i] = slots[hash>>shift].Load() - 1
+			ids[i] = atomic.LoadUint32(&slots[hash>>shift]) - 1
 		}
 	}
 }

@@ -4,16 +4,27 @@
 
 package modp
 
-// scatterAVX2 is scatterGo for n > 0 columns and rows > 0. The last column's
-// coefficients are at each factor's Offset + end - 1. It changes its arguments.
+// scatter8AVX2 is scatterGo for n > 0 columns and rows > 0. The last column's
+// coefficients are at each factor's Offset + end - 1.
 //
 //go:noescape
-func scatterAVX2(f *uint32, base *[16]int64, touched *byte, cols *uint32, n int, factors *[16]int32, rows int, coefs *int32, end int)
+func scatter8AVX2(f *uint32, base *int64, touched *byte, cols *uint32, n int, factors *[16]int32, rows int, coefs *int32, end int)
 
-// takeAVX2 is takeGo. dst is the start of a Factor.
+// take8AVX2 is takeGo. dst is the start of a Factor.
 //
 //go:noescape
-func takeAVX2(f *uint32, dst *[16]int32, src *[16]int64) uint32
+func take8AVX2(f *uint32, dst *[16]int32, src *int64) uint32
+
+// scatter16AVX2 is scatterGo for n > 0 columns and rows > 0. The last column's
+// coefficients are at each factor's Offset + end - 1.
+//
+//go:noescape
+func scatter16AVX2(f *uint32, base *int64, touched *byte, cols *uint32, n int, factors *[16]int32, rows int, coefs *int32, end int)
+
+// take16AVX2 is takeGo. dst is the start of a Factor.
+//
+//go:noescape
+func take16AVX2(f *uint32, dst *[16]int32, src *int64) uint32
 
 // gatherAVX2 is gatherGo.
 //

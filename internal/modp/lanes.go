@@ -9,7 +9,7 @@ import (
 
 //go:generate go run -C ../../_asm ./modp -out ../internal/modp/kernels_amd64.s -stubs ../internal/modp/kernels_amd64.go -pkg modp
 
-// Lanes is how many rows an Accumulator holds.
+// Lanes is how many rows an Accumulator holds, or twice that of a narrow one.
 const Lanes = 16
 
 // foldEvery products of Signed residues can be added to a folded sum. With
@@ -34,39 +34,38 @@ func (x *Factor) Randomize(f *Field, rng *rand.Rand) {
 	x.odd = [Lanes - 1]Signed(x.Pack[1:])
 }
 
-// sums holds any representative for each lane, the even lanes first.
-type sums = [Lanes]int64
-
-func slot(lane int) int { return lane&1*(Lanes/2) + lane>>1&(Lanes/2-1) }
+// slot returns where a column has a lane's sum: of each eight, the even lanes
+// come first.
+func slot(lane int) int { return lane&8 + lane&1*4 + lane>>1&3 }
 
 // fold returns a number congruent to x with room for foldEvery products.
 func (f *Field) fold(x int64) int64 { return x&(1<<32-1) + x>>32*int64(f.wrap) }
 
-// AccumulatorBytes is the memory that a column of an Accumulator takes.
-const AccumulatorBytes = 8*Lanes + 1
-
-// An Accumulator is Lanes rows of a sparse matrix under elimination, stored
+// An Accumulator is a few rows of a sparse matrix under elimination, stored
 // densely and unreduced. It remembers which columns may be nonzero.
 type Accumulator struct {
 	field   *Field
-	sums    []sums
+	lanes   int
+	sums    []int64 // by column, then slot; any representatives
 	touched []byte
 }
 
-// Reset makes a zero, over f and with this many columns.
-func (a *Accumulator) Reset(f *Field, columns int) {
-	a.field = f
-	if columns > cap(a.sums) {
-		room := columns + columns/2
-		a.sums, a.touched = make([]sums, room), make([]byte, room)
-	} else {
-		end := uint32(len(a.sums))
-		for col := a.Next(0); col < end; col = a.Next(col) {
-			a.sums[col], a.touched[col] = sums{}, 0
-		}
-	}
-	a.sums, a.touched = a.sums[:columns], a.touched[:columns]
+// Reset sets the field, the lanes (Lanes or half that) and the number of
+// columns. All columns must have been taken.
+func (a *Accumulator) Reset(f *Field, lanes, columns int) {
+	a.field, a.lanes = f, lanes
+	a.sums, a.touched = zeros(a.sums, lanes*columns), zeros(a.touched, columns)
 }
+
+// zeros returns n zeros, in the memory of s if that is enough. All of s is zero.
+func zeros[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n, n+min(n/2, 1<<20))
+	}
+	return s[:n]
+}
+
+func (a *Accumulator) column(col uint32) []int64 { return a.sums[int(col)*a.lanes:][:a.lanes] }
 
 // Touch makes Next stop at the column.
 func (a *Accumulator) Touch(col uint32) { a.touched[col] = 1 }
@@ -90,20 +89,10 @@ func (a *Accumulator) search(from uint32) uint32 {
 // Put writes a row to a lane that is zero in these columns, so that Take
 // returns coefs there.
 func (a *Accumulator) Put(lane int, cols []uint32, coefs []Signed) {
-	at, sums, touched := slot(lane), a.sums, a.touched[:len(a.sums)]
+	sums, touched, lanes, at := a.sums, a.touched, a.lanes, slot(lane)
 	for k, c := range coefs[:len(cols)] {
-		col := cols[k]
-		sums[col][at], touched[col] = -int64(c), 1
-	}
-}
-
-// AddPack adds x to a column.
-func (a *Accumulator) AddPack(col uint32, x *Pack) {
-	a.touched[col] = 1
-	s := &a.sums[col]
-	for i := range Lanes / 2 {
-		s[i] = a.field.fold(s[i]) + int64(x[2*i])
-		s[i+Lanes/2] = a.field.fold(s[i+Lanes/2]) + int64(x[2*i+1])
+		col := int(cols[k])
+		sums[col*lanes+at], touched[col] = -int64(c), 1
 	}
 }
 
@@ -114,20 +103,24 @@ func (a *Accumulator) Take(dst *Factor, col uint32) uint32 {
 		return 0
 	}
 	a.touched[col] = 0
-	if simd.Active >= simd.AVX2 {
-		return takeAVX2(&a.field.P, &dst.Pack, &a.sums[col])
+	switch src := &a.sums[int(col)*a.lanes]; {
+	case simd.Active < simd.AVX2:
+		return takeGo(a.field, &dst.Pack, a.column(col))
+	case a.lanes == Lanes:
+		return take16AVX2(&a.field.P, &dst.Pack, src)
+	default:
+		return take8AVX2(&a.field.P, &dst.Pack, src)
 	}
-	return takeGo(a.field, &dst.Pack, &a.sums[col])
 }
 
-func takeGo(f *Field, dst *Pack, src *sums) (nonzero uint32) {
-	for lane := range dst {
+func takeGo(f *Field, dst *Pack, src []int64) (nonzero uint32) {
+	for lane := range src {
 		dst[lane] = f.Signed(f.ReduceInt(-f.fold(src[slot(lane)])))
 		if dst[lane] != 0 {
 			nonzero |= 1 << lane
 		}
 	}
-	*src = sums{}
+	clear(src)
 	return nonzero
 }
 
@@ -144,12 +137,15 @@ func (a *Accumulator) Add(rows []Factor, coefs []Signed, cols []uint32, from, to
 		if len(rows) > foldEvery && to-from > stripe+stripe/2 {
 			end = from + stripe
 		}
-		if part := cols[from:end]; simd.Active >= simd.AVX2 {
-			scatterAVX2(&a.field.P, &a.sums[0], &a.touched[0], &part[0], len(part), &rows[0].Pack, len(rows), &coefs[0], end)
-		} else {
+		switch part := cols[from:end]; {
+		case simd.Active < simd.AVX2:
 			for r := 0; r < len(rows); r += foldEvery {
 				a.scatterGo(rows[r:min(len(rows), r+foldEvery)], coefs, part, from)
 			}
+		case a.lanes == Lanes:
+			scatter16AVX2(&a.field.P, &a.sums[0], &a.touched[0], &part[0], len(part), &rows[0].Pack, len(rows), &coefs[0], end)
+		default:
+			scatter8AVX2(&a.field.P, &a.sums[0], &a.touched[0], &part[0], len(part), &rows[0].Pack, len(rows), &coefs[0], end)
 		}
 		from = end
 	}
@@ -159,21 +155,21 @@ func (a *Accumulator) Add(rows []Factor, coefs []Signed, cols []uint32, from, to
 func (a *Accumulator) scatterGo(rows []Factor, coefs []Signed, cols []uint32, from int) {
 	for k, col := range cols {
 		a.touched[col] = 1
-		s := &a.sums[col]
 		var column [foldEvery]int64
 		for r := range rows {
 			column[r] = int64(coefs[int(rows[r].Offset)+from+k])
 		}
-		for i := 0; i < Lanes/2; i += 2 {
-			s0, s1, s2, s3 := a.field.fold(s[i]), a.field.fold(s[i+Lanes/2]), a.field.fold(s[i+1]), a.field.fold(s[i+1+Lanes/2])
+		for lane, f := 0, a.field; lane < a.lanes; lane += 4 {
+			s := (*[6]int64)(a.column(col)[slot(lane):])
+			s0, s1, s2, s3 := f.fold(s[0]), f.fold(s[4]), f.fold(s[1]), f.fold(s[5])
 			for r := range rows {
-				c, x := column[r%foldEvery], (*[4]Signed)(rows[r].Pack[2*i:])
+				c, x := column[r%foldEvery], (*[4]Signed)(rows[r].Pack[lane:])
 				s0 += c * int64(x[0])
 				s1 += c * int64(x[1])
 				s2 += c * int64(x[2])
 				s3 += c * int64(x[3])
 			}
-			s[i], s[i+Lanes/2], s[i+1], s[i+1+Lanes/2] = s0, s1, s2, s3
+			s[0], s[4], s[1], s[5] = s0, s1, s2, s3
 		}
 	}
 }

@@ -94,10 +94,15 @@ func factor(x []Signed, offset int) Factor {
 }
 
 func TestAccumulator(t *testing.T) {
+	testAccumulator(t, Lanes)
+	testAccumulator(t, Lanes/2)
+}
+
+func testAccumulator(t *testing.T, lanes int) {
 	const columns = 300
 	eachField(t, func(t *testing.T, f *Field, draw func(int) []Signed) {
 		var a Accumulator
-		a.Reset(f, columns)
+		a.Reset(f, lanes, columns)
 		var want [columns]Pack
 		rng := rand.New(rand.NewPCG(3, 4))
 		for _, rows := range []int{1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 9, 16, 17, 43} {
@@ -119,14 +124,14 @@ func TestAccumulator(t *testing.T) {
 		for col := range uint32(columns) {
 			var got Factor
 			nonzero := a.Take(&got, col)
-			for lane, x := range want[col] {
+			for lane, x := range want[col][:lanes] {
 				if got.Pack[lane] != f.Negate(x) || (nonzero>>lane&1 == 1) != (x != 0) {
 					t.Fatalf("column %d: took %v, mask %b, from %v", col, got, nonzero, want[col])
 				}
 			}
 		}
 		require.EqualValues(t, columns, a.Next(0))
-		require.Equal(t, make([]sums, columns), a.sums)
+		require.Equal(t, make([]int64, lanes*columns), a.sums)
 	})
 }
 
@@ -225,7 +230,7 @@ func residues(n int) []Signed {
 func BenchmarkAccumulator(b *testing.B) {
 	const columns, length = 40_000, 4000
 	var a Accumulator
-	a.Reset(New(1<<31-1), columns)
+	a.Reset(New(1<<31-1), Lanes, columns)
 	cols := make([]uint32, columns)
 	for k, col := range rand.Perm(columns) {
 		cols[k] = uint32(col)
