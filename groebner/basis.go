@@ -1,8 +1,6 @@
 package groebner
 
 import (
-	"context"
-	"math/big"
 	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/f4"
@@ -135,56 +133,4 @@ func (b *Basis) Polys() []poly.Poly {
 		polys[i] = b.Poly(i)
 	}
 	return polys
-}
-
-// NormalForms returns the remainders of polynomials of b.Ring on division by
-// the basis. A remainder is zero exactly for the members of the ideal.
-func (b *Basis) NormalForms(ctx context.Context, polys []poly.Poly, opt run.Options) ([]poly.Poly, error) {
-	if b.Ring.Char != 0 {
-		forms, err := f4.NormalForms(ctx, b.terms, f4.Compact(poly.System{Ring: b.Ring, Polys: polys}), opt)
-		if err != nil {
-			return nil, err
-		}
-		return forms.ExpandAll().Polys, nil
-	}
-	forms, divisors := make([]poly.Poly, len(polys)), b.divisors()
-	err := divideAll(ctx, b.Ring, len(polys), newBudget(0, opt), opt, func(d *divider, i int) error {
-		p, den := exactOf(polys[i])
-		rest, err := d.divide(ctx, p, divisors)
-		if err == nil {
-			forms[i] = rest.over(new(big.Int).Mul(den, d.multiplier))
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return forms, nil
-}
-
-// divideAll is a parallel loop that gives each goroutine a divider.
-func divideAll(ctx context.Context, ring *poly.Ring, n int, limit *budget, opt run.Options, body func(d *divider, i int) error) error {
-	dividers := make([]*divider, opt.Workers())
-	return opt.For(ctx, n, func(worker, i int) error {
-		if dividers[worker] == nil {
-			dividers[worker] = newDivider(ring, limit)
-		}
-		opt.Report(run.Progress{Phase: "exact division", Done: i, Total: n})
-		return body(dividers[worker], i)
-	})
-}
-
-// NormalForm returns the remainder of p on division by the basis.
-func (b *Basis) NormalForm(ctx context.Context, p poly.Poly, opt run.Options) (poly.Poly, error) {
-	forms, err := b.NormalForms(ctx, []poly.Poly{p}, opt)
-	if err != nil {
-		return nil, err
-	}
-	return forms[0], nil
-}
-
-// Contains reports whether p is in the ideal.
-func (b *Basis) Contains(ctx context.Context, p poly.Poly, opt run.Options) (bool, error) {
-	form, err := b.NormalForm(ctx, p, opt)
-	return err == nil && len(form) == 0, err
 }

@@ -13,10 +13,13 @@ import (
 // all but small systems. opt.MaxWork bounds its products of terms.
 func Buchberger(ctx context.Context, sys poly.System, opt run.Options) (*Basis, error) {
 	b, err := buchberger(ctx, sys, newBudget(0, opt), opt)
+	if err == nil {
+		err = b.measure(ctx, sys, Options{Options: opt, Prove: true})
+	}
 	if err != nil {
 		return nil, err
 	}
-	return b, b.measure(ctx, sys, Options{Options: opt, Prove: true})
+	return b, nil
 }
 
 // buchberger returns the basis without its dimension and degree.
@@ -29,6 +32,13 @@ func buchberger(ctx context.Context, sys poly.System, limit *budget, opt run.Opt
 		set           pairSet
 		all, divisors []exactPoly
 	)
+	if !slices.ContainsFunc(inputs, func(p poly.Poly) bool { return len(p) > 1 }) {
+		for _, p := range inputs { // Monomials are a basis as they stand.
+			term, _ := exactOf(p)
+			divisors = append(divisors, term)
+		}
+		inputs = nil
+	}
 	for len(inputs)+len(set.pairs) > 0 {
 		opt.Report(run.Progress{Phase: "Buchberger", Done: len(all)})
 		var rest exactPoly

@@ -123,7 +123,15 @@ func (p problem) solveModular(ctx context.Context, opt Options) (*Basis, error) 
 }
 
 func (p problem) solveRational(ctx context.Context, opt Options) (*Basis, error) {
-	b, err := buchberger(ctx, p.sys, newBudget(firstAttempt, opt.Options), opt.Options)
+	// Lifting takes time quadratic in the length of the coefficients, however
+	// simple the system, so the exact attempt may too.
+	var words int64
+	for _, f := range p.sys.Polys {
+		for _, t := range f {
+			words = max(words, int64(t.Coef.BitLen()/64))
+		}
+	}
+	b, err := buchberger(ctx, p.sys, newBudget(firstAttempt+4*words*words, opt.Options), opt.Options)
 	switch {
 	case err == nil:
 		return p.restrict(b), nil

@@ -112,3 +112,20 @@ func apply(matrix [][]poly.Number, x []poly.Number) []poly.Number {
 	}
 	return y
 }
+
+func TestNormalFormsOfHighPowers(t *testing.T) {
+	for _, c := range []struct{ system, dividend, want string }{
+		{"0\nx^2-x-1, y-x", "3*x^45*y^45+x", "8640201583112448361*y+5339938248014142567"}, // Fibonacci numbers
+		{"0\nx^2+1, y^3-1", "x^500000001*y^400000000", "x*y"},
+		{"101\nx-2, y^2-x", "y^999999801+1", "y+1"}, // Fermat's little theorem
+	} {
+		sys := parse(t, "x,y\n"+c.system)
+		b, err := Compute(t.Context(), sys, Options{})
+		require.NoError(t, err)
+		p, err := sys.Ring.Parse(c.dividend)
+		require.NoError(t, err)
+		form, err := b.NormalForm(t.Context(), p, run.Options{})
+		require.NoError(t, err)
+		assert.Equal(t, c.want, sys.Ring.Format(form))
+	}
+}

@@ -111,8 +111,8 @@ func (r *route) provesBezout(ctx context.Context, shape Shape, opt run.Options) 
 	return err == nil && sameMonomials(leading, shape.Leading), err
 }
 
-// vote returns the leading monomials that lift.Witnesses random primes are the
-// first to agree on. It counts the votes that are already cast.
+// vote returns the leading monomials that lift.Witnesses more random primes give
+// than do not. It counts the votes that are already cast.
 func (r *route) vote(ctx context.Context, votes [][]poly.Monomial, opt run.Options) ([]poly.Monomial, error) {
 	for primes := r.primes("votes", opt); len(votes) < maxVotes; {
 		leading, err := r.leadingAt(ctx, primes.At(len(votes)), opt)
@@ -125,7 +125,7 @@ func (r *route) vote(ctx context.Context, votes [][]poly.Monomial, opt run.Optio
 				agreed++
 			}
 		}
-		if votes = append(votes, leading); agreed == lift.Witnesses {
+		if votes = append(votes, leading); agreed-(len(votes)-agreed) >= lift.Witnesses {
 			return leading, nil
 		}
 	}

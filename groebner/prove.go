@@ -38,7 +38,7 @@ func (p problem) insist(ctx context.Context, opt Options) (*Basis, error) {
 
 // proveIfCheap returns the proved answer, or nil if that is not quickly found.
 // probable is the answer, or its leading monomials.
-func (p problem) proveIfCheap(ctx context.Context, probable *Basis, opt run.Options) (*Basis, error) {
+func (p problem) proveIfCheap(ctx context.Context, probable *Basis, opt run.Options) (b *Basis, err error) {
 	bits := 0
 	for _, v := range probable.vectors {
 		for k := range v.Num {
@@ -50,13 +50,19 @@ func (p problem) proveIfCheap(ctx context.Context, probable *Basis, opt run.Opti
 			bits += cheapElements * t.Coef.BitLen()
 		}
 	}
-	monomial := probable.monomial()
-	if len(probable.Leading) > cheapElements || bits > cheapBits || p.drop > 0 || monomial && p.sys.Ring.Order != poly.GrevLex {
+	if len(probable.Leading) > cheapElements || bits > cheapBits {
 		return nil, nil
 	}
 	limit := newBudget(cheapProof, opt)
-	opt.MaxWork = limit.limit / 8
-	b, err := p.prove(ctx, probable, limit, Options{Options: opt})
+	if p.drop > 0 || probable.monomial() && p.sys.Ring.Order != poly.GrevLex {
+		// There is no whole basis to check, and it may be far larger.
+		if b, err = buchberger(ctx, p.sys, limit, opt); err == nil {
+			b = p.restrict(b)
+		}
+	} else {
+		opt.MaxWork = max(1, limit.limit/8)
+		b, err = p.prove(ctx, probable, limit, Options{Options: opt})
+	}
 	if errors.Is(err, run.ErrLimit) {
 		return nil, nil
 	}

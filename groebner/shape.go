@@ -77,32 +77,47 @@ func Standard(ctx context.Context, ring *poly.Ring, leading []poly.Monomial, opt
 	if err := opt.Afford("the quotient algebra's basis", float64(shape.Degree)*float64(24+4*n)); err != nil {
 		return nil, err
 	}
-	standard, current := make([]poly.Monomial, 0, shape.Degree), make(poly.Monomial, n)
-	// walk tries each exponent of variable v. The walls divide current in the earlier ones.
-	var walk func(v int, walls []poly.Monomial)
-	walk = func(v int, walls []poly.Monomial) {
-		if v == n {
-			standard = append(standard, slices.Clone(current))
-			return
-		}
-		var inner []poly.Monomial
-		for current[v] = 0; ctx.Err() == nil; current[v]++ {
-			for _, wall := range walls {
-				if wall[v] != current[v] {
-					continue
-				}
-				if wall[v+1:].Degree() == 0 {
-					return
-				}
-				inner = append(inner, wall)
-			}
-			walk(v+1, inner)
-		}
-	}
-	walk(0, leading)
+	standard := enumerate(ctx, n, leading, make([]poly.Monomial, 0, shape.Degree))
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(standard, ring.Compare)
 	return standard, nil
+}
+
+// enumerate appends the standard monomials, which are finitely many.
+func enumerate(ctx context.Context, n int, leading, standard []poly.Monomial) []poly.Monomial {
+	all, last := make([]int32, len(leading)), make([]int, len(leading)) // each one's last variable
+	for i, m := range leading {
+		all[i] = int32(i)
+		for v, e := range m {
+			if e > 0 {
+				last[i] = v
+			}
+		}
+	}
+	current := make(poly.Monomial, n)
+	// walk tries each exponent of variable v. The walls divide current in the earlier ones.
+	var walk func(v int, walls []int32)
+	walk = func(v int, walls []int32) {
+		if v == n {
+			standard = append(standard, slices.Clone(current))
+			return
+		}
+		var inner []int32
+		for current[v] = 0; ctx.Err() == nil; current[v]++ {
+			for _, i := range walls {
+				if leading[i][v] != current[v] {
+					continue
+				}
+				if last[i] == v {
+					return
+				}
+				inner = append(inner, i)
+			}
+			walk(v+1, inner)
+		}
+	}
+	walk(0, all)
+	return standard
 }
