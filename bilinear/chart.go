@@ -167,6 +167,16 @@ func (c *chart) work() float64 {
 // bytes returns the memory that a batch takes.
 func (c *chart) bytes() float64 { return c.program.Bytes() + 4*c.layout.Work() }
 
+// atOnce returns how many batches the threads should work on. Threads that
+// share a large batch take less memory, and waste fewer primes at the end.
+func (c *chart) atOnce(threads int) int {
+	const large = 8 << 20
+	for share := 1; share < 4 && threads%2 == 0 && c.bytes() > large; share *= 2 {
+		threads /= 2
+	}
+	return threads
+}
+
 // A view is the chart modulo one prime.
 type view struct {
 	*krylov.Matrix
@@ -182,7 +192,7 @@ func (c *chart) each(ctx context.Context, primes []uint32, opt run.Options, visi
 	for lane, p := range primes {
 		inputs[lane], _ = c.source.Reduce(p, 0)
 	}
-	good, err := b.machine.Run(ctx, [replay.Lanes]uint32(primes), inputs)
+	good, err := b.machine.Run(ctx, [replay.Lanes]uint32(primes), inputs, opt)
 	if err != nil {
 		return err
 	}

@@ -37,15 +37,16 @@ func (misfit) Error() string { return "the linear form does not tell the solutio
 // lift returns the part of the representation that comes from the primes, or a
 // misfit. c is the form's chart.
 func (s *solver) lift(ctx context.Context, c *chart, form []int64, adjoin bool, goal target) (*RUR, error) {
+	images := func(ctx context.Context, primes []uint32, opt run.Options) ([]lift.Image, error) {
+		return c.images(ctx, primes, goal, opt)
+	}
 	start := func(ctx context.Context, attempt int) (plan lift.Plan, err error) {
 		if attempt > 0 {
 			if c, err = s.learn(ctx, s.linear(form), adjoin); err != nil {
 				return plan, err
 			}
 		}
-		return lift.Plan{Bytes: c.bytes(), Images: func(ctx context.Context, primes []uint32, opt run.Options) ([]lift.Image, error) {
-			return c.images(ctx, primes, goal, opt)
-		}}, nil
+		return lift.Plan{Images: images, Bytes: c.bytes(), AtOnce: c.atOnce(s.opt.Workers())}, nil
 	}
 	result, err := lift.Run(ctx, lift.Job{
 		Input: s.digest, Name: fmt.Sprint("representation ", form, goal.degree), Work: s.opt.Work,

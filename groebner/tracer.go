@@ -129,7 +129,7 @@ func (t *tracer) replay(ctx context.Context, places []place, opt run.Options) ([
 		primes[lane] = at.p
 		inputs[lane], _ = t.traced.source().Reduce(at.p, at.i) // A nil input fails its lane.
 	}
-	good, err := machine.Run(ctx, primes, inputs)
+	good, err := machine.Run(ctx, primes, inputs, opt)
 	images := make([]lift.Image, len(places))
 	for lane := 0; lane < len(places) && err == nil; lane++ {
 		if good[lane] {

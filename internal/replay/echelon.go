@@ -12,16 +12,16 @@ import (
 func (m *Machine) echelon(ctx context.Context, s *step) error {
 	n, width := len(s.Rows), len(s.kept)
 	remainders, rest := carve(m.scratch, n, width)
-	inverse, rest := carve(rest, n, n)
-	results, _ := carve(rest, mont.MaxRows, width)
-	for from, to := range blocks(n) {
+	inverse, _ := carve(rest, n, n)
+	err := m.inBlocks(ctx, n, func(w *worker, from, to int) error {
 		var dst [mont.MaxRows][]mont.Pack
 		for r, row := range s.order[from:to] {
 			dst[r] = remainders[row]
 		}
-		if err := m.reduce(ctx, s, s.order[from:to], dst[:to-from]); err != nil {
-			return err
-		}
+		return w.reduce(ctx, s, s.order[from:to], dst[:to-from])
+	})
+	if err != nil {
+		return err
 	}
 	for j, result := range s.Results {
 		k, _ := slices.BinarySearch(s.kept, uint32(result.Lead))
@@ -32,16 +32,14 @@ func (m *Machine) echelon(ctx context.Context, s *step) error {
 	if err := m.invert(ctx, inverse); err != nil {
 		return err
 	}
-	for from, to := range blocks(n) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		m.multiply(results[:to-from], inverse[from:to], remainders)
+	return m.inBlocks(ctx, n, func(w *worker, from, to int) error {
+		results, _ := carve(w.rows, to-from, width)
+		w.multiply(results, inverse[from:to], remainders)
 		for r, result := range s.Results[from:to] {
-			m.store(result, s.kept, results[r])
+			m.save(result, s.kept, results[r])
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // invert inverts a in place by Gauss–Jordan elimination without pivoting, and
@@ -53,7 +51,9 @@ func (m *Machine) invert(ctx context.Context, a [][]mont.Pack) error {
 		}
 		scale := m.lanes.Inv(row[j])
 		for lane, c := range scale {
-			m.good[lane] = m.good[lane] && c != 0
+			if c == 0 {
+				m.failed.Or(1 << lane)
+			}
 		}
 		row[j] = m.lanes.One()
 		m.lanes.Scale(row, scale)
@@ -68,9 +68,9 @@ func (m *Machine) invert(ctx context.Context, a [][]mont.Pack) error {
 }
 
 // multiply sets dst to a·b, where a has at most MaxRows rows.
-func (m *Machine) multiply(dst, a, b [][]mont.Pack) {
-	tile, cols := m.tiles[0], m.counted[:len(b[0])]
-	m.block.Reset(m.lanes, len(a))
+func (w *worker) multiply(dst, a, b [][]mont.Pack) {
+	tile, cols := w.tiles[0], w.counted[:len(b[0])]
+	w.block.Reset(w.lanes, len(a))
 	terms := 0
 	for k, row := range b {
 		factors, nonzero := tile.Next(), false
@@ -86,12 +86,12 @@ func (m *Machine) multiply(dst, a, b [][]mont.Pack) {
 		}
 		if terms += tile.Len(); terms > mont.MaxTerms {
 			for _, col := range cols {
-				m.block.Fold(col)
+				w.block.Fold(col)
 			}
 			terms = tile.Len()
 		}
-		m.block.Add(tile, cols, 0)
+		w.block.Add(tile, cols, 0)
 		tile.Clear()
 	}
-	m.drain(dst, cols)
+	w.drain(dst, cols)
 }

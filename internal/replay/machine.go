@@ -2,22 +2,31 @@ package replay
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/rootbox-dev/rootbox/internal/f4"
 	"github.com/rootbox-dev/rootbox/internal/mont"
+	"github.com/rootbox-dev/rootbox/run"
 )
 
-// A Machine runs a program. It serves one goroutine, and may run many times.
-// After an error it is of no more use.
+// A Machine runs a program, one run at a time. After an error it is of no more use.
 type Machine struct {
 	*Program
 	lanes   *mont.Lanes
-	good    [Lanes]bool
+	opt     run.Options
+	failed  atomic.Uint32 // a bit for each lane
 	vectors [][]mont.Pack
 	scratch []mont.Pack
-	block   *mont.Block
-	tiles   []*mont.Tile
 	counted []uint32 // 0, 1, 2, …
+	workers []*worker
+}
+
+// A worker is what one goroutine needs to reduce a few rows.
+type worker struct {
+	*Machine
+	block *mont.Block
+	tiles []*mont.Tile
+	rows  []mont.Pack
 }
 
 // NewMachine returns a machine for p.
@@ -26,15 +35,11 @@ func (p *Program) NewMachine() *Machine {
 		Program: p,
 		vectors: make([][]mont.Pack, p.trace.Vectors),
 		scratch: mont.Aligned[mont.Pack](p.scratch),
-		block:   mont.NewBlock(p.columns),
 		counted: make([]uint32, p.columns),
 	}
 	store := mont.Aligned[mont.Pack](p.store)
 	for i, s := range p.spans {
 		m.vectors[i] = store[s.from:][:s.size:s.size]
-	}
-	for range p.tiles {
-		m.tiles = append(m.tiles, mont.NewTile())
 	}
 	for col := range m.counted {
 		m.counted[col] = uint32(col)
@@ -45,10 +50,13 @@ func (p *Program) NewMachine() *Machine {
 // Run repeats the trace on the input modulo each prime, and reports the lanes
 // in which it went as it was learned. Inputs have the supports of the trace's
 // input. A nil one makes its lane fail.
-func (m *Machine) Run(ctx context.Context, primes [Lanes]uint32, inputs [Lanes]*f4.System) ([Lanes]bool, error) {
-	m.lanes = mont.NewLanes(primes)
+func (m *Machine) Run(ctx context.Context, primes [Lanes]uint32, inputs [Lanes]*f4.System, opt run.Options) (good [Lanes]bool, err error) {
+	m.lanes, m.opt = mont.NewLanes(primes), opt
+	m.workers = append(m.workers, make([]*worker, max(0, opt.Workers()-len(m.workers)))...)
+	m.failed.Store(0)
 	for lane, input := range inputs {
-		if m.good[lane] = input != nil; !m.good[lane] {
+		if input == nil {
+			m.failed.Or(1 << lane)
 			continue
 		}
 		f := m.lanes.Fields[lane]
@@ -61,16 +69,19 @@ func (m *Machine) Run(ctx context.Context, primes [Lanes]uint32, inputs [Lanes]*
 			}
 		}
 	}
-	for i := 0; i < len(m.steps) && m.good != [Lanes]bool{}; i++ {
+	for i := 0; i < len(m.steps) && m.failed.Load() != 1<<Lanes-1; i++ {
 		do := m.normalForms
 		if m.steps[i].Echelon {
 			do = m.echelon
 		}
 		if err := do(ctx, &m.steps[i]); err != nil {
-			return m.good, err
+			return good, err
 		}
 	}
-	return m.good, nil
+	for lane := range good {
+		good[lane] = m.failed.Load()>>lane&1 == 0
+	}
+	return good, nil
 }
 
 // Field returns the field of one lane in the last run.
@@ -103,19 +114,27 @@ func (m *Machine) Form(dst []uint32, lane, k int) {
 func (m *Machine) expectZero(x *mont.Pack) {
 	if *x != (mont.Pack{}) {
 		for lane, c := range x {
-			m.good[lane] = m.good[lane] && c == 0
+			if c != 0 {
+				m.failed.Or(1 << lane)
+			}
 		}
 	}
 }
 
-// blocks yields the bounds of nearly equal runs of at most MaxRows out of n.
-func blocks(n int) func(yield func(from, to int) bool) {
-	count := (n + mont.MaxRows - 1) / mont.MaxRows
-	return func(yield func(from, to int) bool) {
-		for i := 0; i < count && yield(i*n/count, (i+1)*n/count); {
-			i++
+// inBlocks shares n rows among the workers, in nearly equal runs of at most MaxRows.
+func (m *Machine) inBlocks(ctx context.Context, n int, body func(w *worker, from, to int) error) error {
+	round := m.opt.Workers() * mont.MaxRows
+	count := min(n, (n+round-1)/round*m.opt.Workers())
+	return m.opt.For(ctx, count, func(at, i int) error {
+		if m.workers[at] == nil {
+			w := &worker{Machine: m, block: mont.NewBlock(m.columns), rows: mont.Aligned[mont.Pack](mont.MaxRows * m.widest)}
+			for range m.openTiles {
+				w.tiles = append(w.tiles, mont.NewTile())
+			}
+			m.workers[at] = w
 		}
-	}
+		return body(m.workers[at], i*n/count, (i+1)*n/count)
+	})
 }
 
 // carve cuts rows of the given width from the start of store.

@@ -28,8 +28,10 @@ type Program struct {
 	steps []step
 	spans []span // where each vector that a step makes lies in a machine's store
 
-	// What a machine needs: packs for vectors and for one step, columns, tiles.
-	store, scratch, columns, tiles int
+	// A machine needs packs for the vectors and for one echelon step.
+	store, scratch int
+	// The most columns, kept columns and unfinished tiles in any step.
+	columns, widest, openTiles int
 
 	work float64
 }
@@ -59,19 +61,17 @@ type op struct {
 
 // Compile schedules a trace, which must not change afterwards.
 func Compile(trace *f4.Trace) *Program {
-	p := &Program{trace: trace, spans: make([]span, trace.Vectors), tiles: 1}
+	p := &Program{trace: trace, spans: make([]span, trace.Vectors), openTiles: 1}
 	for i := range trace.Steps {
 		s := step{Step: &trace.Steps[i]}
 		terms := p.schedule(&s)
 		s.sortColumns(terms)
 		s.sortRows()
-		p.columns = max(p.columns, s.Columns)
 		rows, kept := len(s.Rows), len(s.kept)
+		p.columns, p.widest = max(p.columns, s.Columns), max(p.widest, kept)
 		if s.Echelon {
-			p.scratch = max(p.scratch, rows*(kept+rows)+mont.MaxRows*kept)
+			p.scratch = max(p.scratch, rows*(kept+rows))
 			p.work += float64(rows) * float64(rows) * float64(kept+4*rows)
-		} else {
-			p.scratch = max(p.scratch, mont.MaxRows*kept)
 		}
 		for _, r := range s.Results {
 			if len(r.Tail) > 0 {
@@ -87,10 +87,10 @@ func Compile(trace *f4.Trace) *Program {
 // Work returns about how many multiplications a run takes for each prime.
 func (p *Program) Work() float64 { return p.work }
 
-// Bytes returns the memory that a machine takes.
+// Bytes returns the memory that a machine takes on one thread.
 func (p *Program) Bytes() float64 {
 	const pack, tile = 4 * Lanes, mont.TileTerms * mont.ColumnBytes
-	return float64(p.store+p.scratch)*pack + float64(p.columns)*mont.ColumnBytes + float64(p.tiles)*tile
+	return float64(p.store+p.scratch+mont.MaxRows*p.widest)*pack + float64(p.columns)*mont.ColumnBytes + float64(p.openTiles)*tile
 }
 
 // successors returns for each reducer the next one in its tile, or 0.
@@ -152,7 +152,7 @@ func (p *Program) schedule(s *step) []uint8 {
 		}
 		pending[r.Lead], entries = 0, entries+len(r.Tail)+2*len(o.cols)
 	}
-	p.tiles, p.work = max(p.tiles, int(tiles)), p.work+float64(entries)*float64(len(s.Rows))
+	p.openTiles, p.work = max(p.openTiles, int(tiles)), p.work+float64(entries)*float64(len(s.Rows))
 	return pending
 }
 

@@ -9,33 +9,33 @@ import (
 
 // normalForms runs a step whose results are its rows' remainders.
 func (m *Machine) normalForms(ctx context.Context, s *step) error {
-	remainders, _ := carve(m.scratch, mont.MaxRows, len(s.kept))
-	for from, to := range blocks(len(s.Rows)) {
-		if err := m.reduce(ctx, s, s.order[from:to], remainders[:to-from]); err != nil {
+	return m.inBlocks(ctx, len(s.Rows), func(w *worker, from, to int) error {
+		remainders, _ := carve(w.rows, to-from, len(s.kept))
+		if err := w.reduce(ctx, s, s.order[from:to], remainders); err != nil {
 			return err
 		}
 		for r, row := range s.order[from:to] {
-			m.store(s.Results[row], s.kept, remainders[r])
+			m.save(s.Results[row], s.kept, remainders[r])
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // reduce sets dst to the remainders of a few rows, in the kept columns.
-func (m *Machine) reduce(ctx context.Context, s *step, rows []int, dst [][]mont.Pack) error {
-	b := m.block
-	b.Reset(m.lanes, len(rows))
+func (w *worker) reduce(ctx context.Context, s *step, rows []int, dst [][]mont.Pack) error {
+	b := w.block
+	b.Reset(w.lanes, len(rows))
 	for r, row := range rows {
-		m.subtract(r, s.Rows[row])
+		w.subtract(r, s.Rows[row])
 	}
 	for i := range s.ops {
-		if i%4096 == 0 && ctx.Err() != nil {
+		if i%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		o := &s.ops[i]
-		tile := m.tiles[o.tile]
+		tile := w.tiles[o.tile]
 		if b.Take(tile.Next(), o.lead) && o.vector != f4.None {
-			tile.Push(m.vectors[o.vector])
+			tile.Push(w.vectors[o.vector])
 		}
 		for _, col := range o.folds {
 			b.Fold(col)
@@ -46,42 +46,42 @@ func (m *Machine) reduce(ctx context.Context, s *step, rows []int, dst [][]mont.
 			}
 		}
 	}
-	column := m.tiles[0].Next()
+	column := w.tiles[0].Next()
 	for _, col := range s.vanishing {
 		if b.Take(column, col) {
 			for r := range rows {
-				m.expectZero(&column[r].Pack)
+				w.expectZero(&column[r].Pack)
 			}
 		}
 	}
-	m.drain(dst, s.kept)
+	w.drain(dst, s.kept)
 	return nil
 }
 
 // subtract takes a row from row r of the block. Taking a column negates it again.
-func (m *Machine) subtract(r int, row f4.Row) {
-	tile, one := m.tiles[0], m.lanes.One()
+func (w *worker) subtract(r int, row f4.Row) {
+	tile, one := w.tiles[0], w.lanes.One()
 	factors := tile.Next()
 	*factors = mont.Factors{}
 	factors[r].Set(one.Neg())
 	add := func(vector []mont.Pack, cols []uint32) {
 		tile.Push(vector)
-		m.block.Add(tile, cols, 0)
+		w.block.Add(tile, cols, 0)
 		tile.Clear()
 	}
 	if row.Lead != f4.None {
-		add([]mont.Pack{one}, m.counted[row.Lead:][:1])
+		add([]mont.Pack{one}, w.counted[row.Lead:][:1])
 	}
 	if len(row.Tail) > 0 {
-		add(m.vectors[row.Vector], row.Tail)
+		add(w.vectors[row.Vector], row.Tail)
 	}
 }
 
 // drain takes these columns of the block into dst, which has a row for each.
-func (m *Machine) drain(dst [][]mont.Pack, cols []uint32) {
-	column := m.tiles[0].Next()
+func (w *worker) drain(dst [][]mont.Pack, cols []uint32) {
+	column := w.tiles[0].Next()
 	for k, col := range cols {
-		if m.block.Take(column, col) {
+		if w.block.Take(column, col) {
 			for r, row := range dst {
 				row[k] = column[r].Pack
 			}
@@ -93,8 +93,8 @@ func (m *Machine) drain(dst [][]mont.Pack, cols []uint32) {
 	}
 }
 
-// store saves a result whose values in cols are row.
-func (m *Machine) store(result f4.Row, cols []uint32, row []mont.Pack) {
+// save stores a result whose values in cols are row.
+func (m *Machine) save(result f4.Row, cols []uint32, row []mont.Pack) {
 	var vector []mont.Pack
 	if len(result.Tail) > 0 {
 		vector = m.vectors[result.Vector]

@@ -73,7 +73,7 @@ func TestFormsEqualThoseOfAFreshComputation(t *testing.T) {
 		monomials, trace, inputs := learn(t, read(t, text), wanted)
 		machine := replay.Compile(trace).NewMachine()
 		for level := range simd.EachLevel {
-			good, err := machine.Run(t.Context(), primes, inputs)
+			good, err := machine.Run(t.Context(), primes, inputs, run.Options{Threads: 1 + 2*int(level)})
 			require.NoError(t, err)
 			for _, lane := range []int{1, 4, 7} {
 				require.True(t, good[lane], text)
@@ -102,7 +102,7 @@ func TestUnluckyLanesFail(t *testing.T) {
 		"x,y\n0\nx^2+536870909*x-y,y^2-2*y-7": {true},
 	} {
 		_, trace, inputs := learn(t, read(t, text), wanted)
-		good, err := replay.Compile(trace).NewMachine().Run(t.Context(), primes, inputs)
+		good, err := replay.Compile(trace).NewMachine().Run(t.Context(), primes, inputs, run.Options{})
 		require.NoError(t, err)
 		assert.Equal(t, want, good, text)
 	}
@@ -117,7 +117,7 @@ func BenchmarkRun(b *testing.B) {
 			program := replay.Compile(trace)
 			machine := program.NewMachine()
 			for b.Loop() {
-				_, err := machine.Run(b.Context(), primes, inputs)
+				_, err := machine.Run(b.Context(), primes, inputs, run.Options{})
 				require.NoError(b, err)
 			}
 			b.ReportMetric(program.Work()/1e6, "Mmul/prime")
