@@ -87,18 +87,20 @@ func newNetJob(ctx context.Context, p *network.Problem, opt BoxOptions) (*netJob
 // decide returns the roots that it proves, if any. It records the dimension and
 // the count in the answer, and the verdict unless that rests on those roots.
 func (j *netJob) decide(ctx context.Context) (*finding, error) {
-	steps := []func(context.Context) (*finding, error){j.solveIfFinite, j.findByTraining, j.sliceAnywhere, j.proveBestRun, j.tryHarder}
+	type step = func(context.Context) (*finding, error)
+	steps := []step{j.refuteByRange, j.solveIfFinite, j.findByTraining, j.sliceAnywhere}
 	switch {
 	case j.opt.Route == RouteNumeric && j.Contradiction != "":
 		return nil, nil
 	case j.opt.Route == RouteNumeric:
-		steps = append(steps[1:2], steps[3])
+		steps = []step{j.findByTraining, j.proveBestRun}
 	case j.Contradiction != "":
 		j.refute(j.Contradiction, j.exactRoute(), run.Proved)
 		j.answer.Dimension = new(-1)
 		return nil, nil
-	case j.insists():
-		steps = steps[:3]
+	case j.opt.Route == RouteAuto:
+		steps = append(steps, j.proveBestRun, j.tryHarder)
+	default:
 		if err := j.checkReach(); err != nil {
 			return nil, err
 		}
@@ -111,7 +113,7 @@ func (j *netJob) decide(ctx context.Context) (*finding, error) {
 		case err != nil:
 			j.obstacle = err
 		case found != nil:
-			return found, j.findDimension(ctx)
+			return found, j.findDimension(ctx, found)
 		case j.answer.Verdict == Untrainable:
 			return nil, nil
 		}

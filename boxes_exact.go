@@ -28,9 +28,9 @@ type exactBudget struct {
 }
 
 const (
-	// instantSignature is the greatest dimension of a real algebra for which
-	// RouteAuto bisects by signatures.
-	instantSignature = 16
+	// RouteAuto bisects by signatures up to this dimension of the real algebra,
+	// and this many weights.
+	instantSignature, instantVariables = 16, 4
 	// smallAlgebra is the degree up to which exact algebra beats a homotopy.
 	smallAlgebra = 48
 )
@@ -172,7 +172,7 @@ func (j *netJob) solveSystem(ctx context.Context, sys poly.System, pins network.
 		if s.Dimension != 0 {
 			return s, nil
 		}
-		if route, err = j.routeFor(s.Degree); err != nil {
+		if route, err = j.routeFor(s.Degree, len(sys.Ring.Vars)); err != nil {
 			return s, err
 		}
 		if !square { // The roots must then be substituted exactly, which costs far more.
@@ -202,14 +202,14 @@ func (j *netJob) solveSystem(ctx context.Context, sys poly.System, pins network.
 }
 
 // routeFor chooses Solve's route for an algebra of the given dimension.
-func (j *netJob) routeFor(degree int) (Route, error) {
+func (j *netJob) routeFor(degree, variables int) (Route, error) {
 	size, realSize := float64(degree), float64(degree)
 	if !j.p.Real {
 		realSize *= realSize
 	}
 	route := RouteExact
 	switch {
-	case j.opt.Route == RouteSignature, j.opt.Route == RouteAuto && realSize <= instantSignature:
+	case j.opt.Route == RouteSignature, j.opt.Route == RouteAuto && realSize <= instantSignature && variables <= instantVariables:
 		route, size = RouteSignature, realSize
 	case j.opt.Route == RouteHomotopy:
 		route = RouteHomotopy
@@ -252,96 +252,3 @@ func unsplit(b isolate.Box) isolate.Box {
 	n := len(b.Re) / 2
 	return isolate.Box{Re: b.Re[:n:n], Im: b.Re[n:]}
 }
-
-// solveIfFinite solves a network with no more weights than equations.
-func (j *netJob) solveIfFinite(ctx context.Context) (*finding, error) {
-	if j.Len() < j.p.Net.NumWeights() {
-		return nil, nil
-	}
-	if refuted, err := j.refuteBySubset(ctx); refuted || err != nil {
-		return nil, err
-	}
-	return j.solveWhole(ctx)
-}
-
-// solveWhole records the dimension of the zero-error set, and returns its
-// points if they are finitely many.
-func (j *netJob) solveWhole(ctx context.Context) (*finding, error) {
-	s, err := j.solveSlice(ctx, j.Pins)
-	j.whole = &s
-	if s.Certainty == "" {
-		return nil, err
-	}
-	j.answer.Dimension, j.answer.Certainty = new(s.Dimension), s.Certainty
-	switch {
-	case s.count > 0:
-		j.answer.Count = new(s.count)
-	case err != nil:
-	case s.Dimension < 0:
-		j.refute("the equations have no common solution, even over the complex numbers", s.route, s.Certainty)
-	case s.Dimension == 0:
-		j.refute("the equations have complex solutions, but no real one", s.route, s.Certainty)
-	}
-	return s.found(), err
-}
-
-// refuteBySubset tries to prove a few of many samples contradictory.
-func (j *netJob) refuteBySubset(ctx context.Context) (bool, error) {
-	wanted := 2*j.p.Net.NumWeights() + 4
-	if len(j.Rows) < 2*wanted || len(j.Pins) == j.p.Net.NumWeights() {
-		return false, nil
-	}
-	subset := network.Equations{Problem: j.p, Constraints: j.Constraints}
-	for k := range wanted {
-		subset.Rows = append(subset.Rows, j.Rows[k*len(j.Rows)/wanted])
-	}
-	sys, err := j.expand(ctx, subset, j.Pins)
-	if err != nil {
-		return false, unlessGaveUp(ctx, err)
-	}
-	shape, err := groebner.Measure(ctx, sys, j.algebraOptions())
-	if err != nil || shape.Dimension >= 0 {
-		return false, unlessGaveUp(ctx, err)
-	}
-	j.answer.Dimension = new(-1)
-	j.refute(fmt.Sprintf("%d of the equations already have no common solution", subset.Len()), j.exactRoute(), shape.Certainty)
-	return true, nil
-}
-
-// findDimension records the dimension of a zero-error set that is known not to
-// be empty, if that is cheap.
-func (j *netJob) findDimension(ctx context.Context) error {
-	if j.whole != nil || j.opt.Route == RouteNumeric {
-		return nil
-	}
-	opt := j.algebraOptions()
-	opt.MaxWork = min(opt.MaxWork, maxDimensionWork)
-	if sys, ok := network2poly.AtInfinity(ctx, j.Equations, j.opt.Options); ok {
-		// Even a partial basis modulo a prime bounds the dimension from above.
-		shape, err := groebner.Measure(ctx, sys, groebner.Options{Options: opt.Options})
-		if err != nil || shape.Dimension == 0 {
-			if err == nil {
-				j.answer.Dimension = new(j.p.Net.NumWeights() - j.Len())
-			}
-			return unlessGaveUp(ctx, err)
-		}
-	}
-	if size := network2poly.Estimate(j.Equations, j.Pins); size.Terms > maxDimensionTerms || size.Variables == 0 {
-		return nil
-	}
-	sys, err := j.expand(ctx, j.Equations, j.Pins)
-	if err != nil {
-		return unlessGaveUp(ctx, err)
-	}
-	shape, err := groebner.Measure(ctx, sys, j.sparing().algebraOptions())
-	if err == nil {
-		j.answer.Dimension, j.answer.Certainty = new(shape.Dimension), j.answer.Certainty.And(shape.Certainty)
-	}
-	return unlessGaveUp(ctx, err)
-}
-
-// The budget for a dimension on which no verdict depends.
-const (
-	maxDimensionWork  = 5e6
-	maxDimensionTerms = 3000
-)

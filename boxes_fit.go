@@ -54,25 +54,48 @@ func (j *netJob) bestFit(ctx context.Context) (*BestFit, error) {
 			return nil, err
 		}
 	}
-	if j.search.best == nil {
+	if len(j.search.ends) == 0 {
 		return nil, nil
 	}
-	w := j.search.best.Weights
-	minimum, err := l.proveMinimum(ctx, w)
-	if err == nil {
-		fit, err := l.describe(ctx, minimum, true, l.isConvex())
-		// Newton's method may have gone to another minimum, which is of use if it is as low.
-		if err != nil || fit != nil && fit.Error.Lo.Cmp(new(big.Rat).SetFloat64(1.001*j.search.best.Error)) <= 0 {
-			return fit, err
-		}
-	} else if !gaveUp(ctx, err) {
-		return nil, err
+	if fit, err := l.provedFit(ctx); fit != nil || err != nil {
+		return fit, err
 	}
-	point := make([]poly.Number, len(w))
-	for i, x := range w {
+	point := make([]poly.Number, j.p.Net.NumWeights())
+	for i, x := range j.search.ends[0].Weights {
 		point[i] = poly.FromComplex(x)
 	}
 	return l.describe(ctx, isolate.BoxAround(point, new(big.Rat), !j.p.Real), false, false)
+}
+
+// provedFit returns the first strict minimum that it proves from the best runs,
+// unless its error is well above the least found.
+func (l landscape) provedFit(ctx context.Context) (*BestFit, error) {
+	const mostTried, nearlyBest = 8, 1.2
+	ends := l.search.ends
+	tries := int(min(mostTried, maxHessianWork/l.gradient.HessianWork()))
+	for _, end := range ends[:min(len(ends), tries)] {
+		bound := nearlyBest * ends[0].Error
+		if end.Error > bound {
+			break
+		}
+		minimum, err := l.proveMinimum(ctx, end.Weights)
+		if gaveUp(ctx, err) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		fit, err := l.describe(ctx, minimum, true, l.isConvex())
+		if err != nil {
+			return nil, err
+		}
+		if fit != nil && fit.Proved {
+			if least, _ := fit.Error.Lo.Float64(); least <= bound {
+				return fit, nil
+			}
+		}
+	}
+	return nil, nil
 }
 
 // isConvex reports whether E is quadratic and the constraints are linear, so

@@ -15,10 +15,10 @@ import (
 
 const (
 	// rankTolerance is the relative size below which a pivot counts as 0.
-	rankTolerance = 1e-10
-	// lastLayerBias favours the last layer's weights as unknowns, since a slice
-	// that pins the others has the lowest degree.
-	lastLayerBias = 30
+	rankTolerance = 1e-11
+	// lastLayerBias favours a small network's last layer as the unknowns, since
+	// a slice that pins the others has the lowest degree.
+	lastLayerBias = 1000
 	// smallProof is the order up to which a failing proof is cheap, even if it
 	// inverts the Jacobian in multiprecision.
 	smallProof = 16
@@ -49,10 +49,10 @@ func (j *netJob) findByTraining(ctx context.Context) (*finding, error) {
 // proveBestRun is the last resort, for a Jacobian that is too ill-conditioned
 // for training in doubles to finish: Newton's method in multiprecision.
 func (j *netJob) proveBestRun(ctx context.Context) (*finding, error) {
-	if j.search.best == nil || j.Len() > min(maxThoroughOrder, j.p.Net.NumWeights()) || j.Len() == 0 {
+	if len(j.search.ends) == 0 || j.Len() > min(maxThoroughOrder, j.p.Net.NumWeights()) || j.Len() == 0 {
 		return nil, nil
 	}
-	w := j.search.best.Weights
+	w := j.search.ends[0].Weights
 	_, columns, err := j.independent(ctx, w, 1e-150)
 	if err != nil || len(columns) < j.Len() {
 		return nil, unlessGaveUp(ctx, err)
@@ -109,22 +109,29 @@ func (f *finding) isNear(w []complex128) bool {
 // addNeighbours returns all the roots on the slice of a proved one where that is
 // cheap, and otherwise adds those that other runs found, if there is no slice.
 func (j *netJob) addNeighbours(ctx context.Context, found *finding, others [][]complex128) (*finding, error) {
+	if len(found.pins) > 0 {
+		others = nil
+	}
 	if j.opt.Route != RouteNumeric && (len(found.pins) > 0 || j.insists()) {
 		s, err := j.sparing().solveSlice(ctx, j.Pins.With(found.pins))
 		switch {
-		case err == nil && s.found() != nil:
+		case err == nil && s.found() != nil && (s.Certainty == run.Proved || j.insists()):
 			j.answer.Certainty = j.answer.Certainty.And(s.Certainty)
 			return s.finding, nil
 		case j.insists() || err != nil && !gaveUp(ctx, err):
 			return nil, err
+		case err == nil && s.found() != nil: // Interval Newton keeps the answer proved.
+			for _, root := range smallestFirst(s.roots, j.opt.MaxBoxes) {
+				others = append(others, rounded(root.Centre()))
+			}
 		}
 	}
-	if len(found.pins) > 0 || len(others) == 0 {
+	if len(others) == 0 || found.roots[0].multiplicity != 1 {
 		return found, nil
 	}
 	all := []*finding{found}
 	for _, w := range others {
-		other, err := j.proveOnSlice(ctx, j.enclosure, w, nil, false)
+		other, err := j.proveOnSlice(ctx, j.enclosure, w, found.pins, false)
 		if err == nil {
 			all = append(all, other)
 		} else if !gaveUp(ctx, err) {
@@ -134,9 +141,9 @@ func (j *netJob) addNeighbours(ctx context.Context, found *finding, others [][]c
 	return merge(all), nil
 }
 
-// merge joins findings of one root each, without those that may be repeats.
+// merge joins findings of one root each on one slice, without those that may be repeats.
 func merge(all []*finding) *finding {
-	merged := &finding{route: RouteNumeric}
+	merged := &finding{route: RouteNumeric, pins: all[0].pins}
 	all = slices.DeleteFunc(all, func(f *finding) bool {
 		repeat := slices.ContainsFunc(merged.roots, func(r weightRoot) bool { return r.Overlaps(f.roots[0].Box) })
 		if !repeat {
@@ -215,7 +222,7 @@ func (j *netJob) independent(ctx context.Context, w []complex128, tolerance floa
 	for i := range j.Len() {
 		row, largest := jacobian.Mid.Row(i), 1e-150
 		for k := range row {
-			if k >= lastLayer {
+			if k >= lastLayer && j.Len() <= smallProof {
 				row[k] *= lastLayerBias
 			}
 			largest = max(largest, math.Abs(real(row[k]))+math.Abs(imag(row[k])))

@@ -29,21 +29,21 @@ const (
 type zeroSearch struct {
 	runs    int
 	work    float64
-	best    *train.Result
-	reached bool // some run came near zero error
+	ends    []*train.Result // of the runs that stayed finite, the best first
+	reached bool            // some run came near zero error
 }
 
 // outcome says, for an answer with no box, what the search found.
 func (s *zeroSearch) outcome() string {
 	switch {
-	case s.best == nil:
+	case len(s.ends) == 0:
 		return "training found no finite weights that meet the constraints"
 	case s.reached:
-		return fmt.Sprintf("training reached E = %.2g, but no exact fit was proved there", s.best.Error)
+		return fmt.Sprintf("training reached E = %.2g, but no exact fit was proved there", s.ends[0].Error)
 	case s.runs == 1:
-		return fmt.Sprintf("training stopped at E = %.4g", s.best.Error)
+		return fmt.Sprintf("training stopped at E = %.4g", s.ends[0].Error)
 	}
-	return fmt.Sprintf("%d training runs got no lower than E = %.4g", s.runs, s.best.Error)
+	return fmt.Sprintf("%d training runs got no lower than E = %.4g", s.runs, s.ends[0].Error)
 }
 
 // iterationWork estimates the cost of one iteration of the trainer.
@@ -87,9 +87,8 @@ func (j *netJob) trainRound(ctx context.Context) ([][]complex128, error) {
 		if s.work += 20 * j.iterationWork(); r == nil || !(r.Error <= math.MaxFloat64) {
 			continue
 		}
-		if s.work += float64(r.Iterations) * j.iterationWork(); s.best == nil || isBetter(r, s.best) {
-			s.best = r
-		}
+		s.work += float64(r.Iterations) * j.iterationWork()
+		s.add(r)
 		if r.Error <= nearZero*j.power() {
 			zeros, s.reached = append(zeros, r.Weights), true
 		}
@@ -98,13 +97,18 @@ func (j *netJob) trainRound(ctx context.Context) ([][]complex128, error) {
 	return zeros, nil
 }
 
-// isBetter prefers the lower error and, where that is a tie, the smaller weights.
-func isBetter(r, than *train.Result) bool {
+// add files a run's end by its error. Of two that tie it keeps the smaller weights.
+func (s *zeroSearch) add(r *train.Result) {
 	const tie = 1e-9
-	if math.Abs(r.Error-than.Error) <= tie*than.Error {
-		return dense.Norm2(r.Weights) < dense.Norm2(than.Weights)
+	at := slices.IndexFunc(s.ends, func(end *train.Result) bool { return end.Error >= (1-tie)*r.Error })
+	switch {
+	case at < 0:
+		s.ends = append(s.ends, r)
+	case s.ends[at].Error > (1+tie)*r.Error:
+		s.ends = slices.Insert(s.ends, at, r)
+	case dense.Norm2(r.Weights) < dense.Norm2(s.ends[at].Weights):
+		s.ends[at] = r
 	}
-	return r.Error < than.Error
 }
 
 // hasBudget reports whether another round of runs may start. A network with

@@ -41,18 +41,18 @@ func Separate(ctx context.Context, eq network.Equations, pins network.Pins, opt 
 	if err != nil {
 		return nil, err
 	}
-	c, ring := &Cascade{}, &poly.Ring{Vars: []string{"t"}}
+	c := &Cascade{}
 	var rows []poly.Poly
 	for i, row := range affine.Polys {
-		factor := ring.Var(0)
-		if i < len(eq.Rows) { // Here t is the sum minus the target.
+		factor := Preimages(network.Activation{}, poly.Number{})
+		if i < len(eq.Rows) {
 			_, targets := eq.Problem.Train.Exact(eq.Rows[i].Sample)
-			target := ring.Const(targets[eq.Rows[i].Output])
-			factor = ring.Sub(compose(ring, last.Coefficients(), ring.Add(factor, target)), target)
+			target := targets[eq.Rows[i].Output]
+			row, factor = affine.Ring.Add(row, affine.Ring.Const(target)), Preimages(last, target)
 		} else if len(row) == 0 {
 			continue
 		}
-		rows, c.Factors = append(rows, row), append(c.Factors, poly.System{Ring: ring, Polys: []poly.Poly{factor}})
+		rows, c.Factors = append(rows, row), append(c.Factors, factor)
 	}
 	if len(rows) != size.Variables || !c.invert(rows) {
 		return nil, nil
@@ -74,11 +74,14 @@ func hasParts(eq network.Equations) bool {
 	return slices.ContainsFunc(eq.Rows, func(row network.Row) bool { return row.Part != network.BothParts })
 }
 
-func compose(ring *poly.Ring, coefs []poly.Number, x poly.Poly) (sum poly.Poly) {
-	for _, c := range slices.Backward(coefs) {
-		sum = ring.Add(ring.Mul(sum, x), ring.Const(c))
+// Preimages returns the equation a(z) = y, for a polynomial activation.
+func Preimages(a network.Activation, y poly.Number) poly.System {
+	ring := &poly.Ring{Vars: []string{"z"}}
+	terms := []poly.Term{{Coef: y.Neg(), Mono: poly.Monomial{0}}}
+	for k, c := range a.Coefficients() {
+		terms = append(terms, poly.Term{Coef: c, Mono: poly.Monomial{uint32(k)}})
 	}
-	return sum
+	return poly.System{Ring: ring, Polys: []poly.Poly{ring.Collect(terms)}}
 }
 
 // invert solves rows = t, if they are independent.

@@ -62,8 +62,8 @@ var errNoRestriction = run.Undecidedf("the equations have no simpler form near t
 
 // rationalPreimage returns the Gaussian rational z near start with a(z) = y.
 func rationalPreimage(ctx context.Context, a network.Activation, y poly.Number, start complex128, opt run.Options) (poly.Number, error) {
-	ring := &poly.Ring{Vars: []string{"z"}}
-	f := ring.Sub(compose(ring, a.Coefficients(), ring.Var(0)), ring.Const(y))
+	sys := Preimages(a, y)
+	ring, f := sys.Ring, sys.Polys[0]
 	switch {
 	case f.Degree() < 1:
 		return poly.Number{}, errNoRestriction
@@ -74,9 +74,8 @@ func rationalPreimage(ctx context.Context, a network.Activation, y poly.Number, 
 		return poly.Number{}, nil
 	}
 	// A rational root of a monic polynomial, times the common denominator, is an integer.
-	f = ring.Monic(f)
-	_, denominator := f.Integers()
-	prover := isolate.NewProver(isolate.NewSystem(poly.System{Ring: ring, Polys: []poly.Poly{f}}), opt)
+	_, denominator := ring.Monic(f).Integers()
+	prover := isolate.NewProver(isolate.NewSystem(sys), opt)
 	zero, err := prover.Prove(ctx, []complex128{start}, denominator.BitLen()+4)
 	if err != nil {
 		return poly.Number{}, err
