@@ -27,6 +27,9 @@ func Boxes(ctx context.Context, p *network.Problem, opt BoxOptions) (*Answer, er
 	if err != nil {
 		return nil, err
 	}
+	if err := j.checkNumericReach(); err != nil && j.Contradiction == "" {
+		return nil, err
+	}
 	found, err := j.decide(ctx)
 	if err != nil {
 		return nil, err
@@ -154,7 +157,7 @@ func (j *netJob) refute(reason string, route Route, certainty run.Certainty) {
 // publish puts boxes round the roots that were found.
 func (j *netJob) publish(ctx context.Context, found *finding) (err error) {
 	a := j.answer
-	a.Verdict, a.Route = Trainable, found.route
+	a.Verdict, a.Route, a.Certainty = Trainable, found.route, a.Certainty.And(cmp.Or(found.certainty, run.Proved))
 	for _, i := range slices.Sorted(maps.Keys(found.pins)) {
 		if _, given := j.Pins[i]; !given {
 			a.Slice = append(a.Slice, a.Weights[i]+" = "+formatPin(found.pins[i]))
@@ -181,7 +184,7 @@ func (j *netJob) explain() {
 	if a.Dimension != nil {
 		a.Route = j.exactRoute()
 	}
-	if a.Dimension != nil && !j.p.Real {
+	if a.Dimension != nil && !j.p.Real || a.Count != nil {
 		a.Verdict, a.Reason = Trainable, "exact fits exist, but none was isolated: "+a.Reason
 	}
 }

@@ -1,7 +1,6 @@
 package rootbox
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -15,73 +14,6 @@ import (
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
-
-// An exactBudget bounds the work on one expanded system.
-type exactBudget struct {
-	products float64 // of terms, to expand it
-	bezout   float64 // beyond which no basis is tried
-	work     int64   // of one Gröbner basis
-	degree   int     // of an algebra whose roots are isolated
-	height   float64 // that degree, or the paths, times the longest coefficient
-	paths    float64 // of a homotopy that needs no basis
-	choices  float64 // of a cascade's roots
-}
-
-const (
-	// RouteAuto bisects by signatures up to this dimension of the real algebra,
-	// and this many weights.
-	instantSignature, instantVariables = 16, 4
-	// smallAlgebra is the degree up to which exact algebra beats a homotopy.
-	smallAlgebra = 48
-)
-
-// spareBudget is for algebra that only adds boxes, or a dimension, to a verdict.
-var spareBudget = exactBudget{products: 5e4, bezout: 2000, work: 1e6, degree: 32, height: 2500, paths: 128, choices: 1e5}
-
-// sparing returns j with the spare budget, unless more boxes were asked for.
-func (j *netJob) sparing() *netJob {
-	if j.opt.Route != RouteAuto || j.opt.MaxBoxes == math.MaxInt {
-		return j
-	}
-	frugal := *j
-	frugal.budget = spareBudget
-	return &frugal
-}
-
-func budgetFor(opt BoxOptions) exactBudget {
-	b := exactBudget{products: 5e6, bezout: 1e10, work: 2e9, degree: 5000, height: math.Inf(1), choices: 5e7}
-	switch {
-	case opt.Route == RouteSignature:
-		b.degree, b.choices = 1000, 0
-	case opt.Route == RouteHomotopy:
-		b.paths, b.choices = 1e6, 0
-	case opt.Route == RouteAuto && opt.MaxBoxes == math.MaxInt:
-		b.work, b.paths = 2e8, 1e5
-	case opt.Route == RouteAuto:
-		b = exactBudget{products: 1e6, bezout: 1e7, work: 5e6, degree: 300, height: 2e4, paths: 750, choices: 5e6}
-	}
-	b.work = cmp.Or(opt.MaxWork, b.work)
-	return b
-}
-
-// checkReach refuses a network of which even the simplest slice is too large.
-func (j *netJob) checkReach() error {
-	pins := j.Pins.With(nil)
-	for _, i := range j.Pins.Free(j.p.Net.NumWeights())[:max(0, j.p.Net.NumWeights()-j.Len())] {
-		pins[i] = poly.Int(1)
-	}
-	return j.afford(network2poly.Estimate(j.Equations, pins))
-}
-
-func (j *netJob) afford(size network2poly.Size) error {
-	if size.Products*size.Weight() > j.budget.products || size.Solutions > j.budget.bezout || size.Variables > maxExactVariables {
-		return run.Limitf("the system is too large for exact algebra: %v", size)
-	}
-	return nil
-}
-
-// maxExactVariables bounds the unknowns of an expanded system.
-const maxExactVariables = 100
 
 // expand returns the nonzero polynomials of eq, within the budget.
 func (j *netJob) expand(ctx context.Context, eq network.Equations, pins network.Pins) (poly.System, error) {
@@ -111,6 +43,7 @@ func (s section) found() *finding {
 	if s.finding == nil || len(s.roots) == 0 {
 		return nil
 	}
+	s.certainty = s.Certainty
 	return s.finding
 }
 
@@ -120,14 +53,24 @@ func (j *netJob) solveSlice(ctx context.Context, pins network.Pins) (section, er
 	if len(pins) == j.p.Net.NumWeights() {
 		return j.solvePoint(ctx, pins)
 	}
+	if size := network2poly.Estimate(j.Equations, pins); len(pins) == len(j.Pins) && j.bisectsAtOnce(size.Solutions, size.Variables, size.Bits) {
+		if s, err := j.solveExpanded(ctx, pins); err != nil || s.Certainty == run.Proved {
+			return s, err
+		}
+	}
 	if j.budget.choices > 0 {
-		if cascade, err := network2poly.Separate(ctx, j.Equations, pins, j.opt.Options); cascade != nil || err != nil {
-			if err != nil {
-				return section{}, err
-			}
+		cascade, err := network2poly.Separate(ctx, j.Equations, pins, j.opt.Options)
+		if err != nil {
+			return section{}, err
+		}
+		if cascade != nil {
 			return j.solveCascade(ctx, cascade, pins)
 		}
 	}
+	return j.solveExpanded(ctx, pins)
+}
+
+func (j *netJob) solveExpanded(ctx context.Context, pins network.Pins) (section, error) {
 	sys, err := j.expand(ctx, j.Equations, pins)
 	if err != nil {
 		return section{}, err
@@ -152,18 +95,13 @@ func (j *netJob) solvePoint(ctx context.Context, pins network.Pins) (section, er
 // solveSystem solves a system in the weights that are not pinned.
 func (j *netJob) solveSystem(ctx context.Context, sys poly.System, pins network.Pins) (section, error) {
 	s := section{finding: &finding{route: j.exactRoute(), pins: pins}}
-	route, bezout, bits := RouteAuto, 1.0, 0
-	for _, p := range sys.Polys {
-		bezout *= float64(p.Degree())
-		for _, t := range p {
-			bits = max(bits, t.Coef.BitLen())
-		}
-	}
+	route := RouteAuto
+	bezout, _ := sys.Bezout().Float64()
 	square := len(sys.Polys) == len(sys.Ring.Vars)
 	switch {
 	case square && j.opt.Route == RouteHomotopy && bezout <= j.budget.paths:
 		route = RouteHomotopy
-	case square && bezout > smallAlgebra && bezout <= j.budget.paths && bezout*float64(bits) <= j.budget.height:
+	case square && bezout > smallAlgebra && bezout <= j.budget.paths && bezout*longestCoefficient(sys) <= j.budget.height:
 	default:
 		var err error
 		if s.Shape, err = groebner.Measure(ctx, sys, j.algebraOptions()); err != nil {
@@ -172,14 +110,8 @@ func (j *netJob) solveSystem(ctx context.Context, sys poly.System, pins network.
 		if s.Dimension != 0 {
 			return s, nil
 		}
-		if route, err = j.routeFor(s.Degree, len(sys.Ring.Vars)); err != nil {
+		if route, err = j.routeFor(s.Degree, sys); err != nil {
 			return s, err
-		}
-		if !square { // The roots must then be substituted exactly, which costs far more.
-			bits *= 8
-		}
-		if float64(s.Degree)*float64(bits) > j.budget.height {
-			return s, run.Limitf("the quotient algebra has dimension %d and long coefficients, which takes the holomorphic route a long time", s.Degree)
 		}
 	}
 	solution, roots, err := j.isolateRoots(ctx, sys, pins, route, j.firstBits())
@@ -199,27 +131,6 @@ func (j *netJob) solveSystem(ctx context.Context, sys poly.System, pins network.
 		return roots, err
 	}
 	return s, nil
-}
-
-// routeFor chooses Solve's route for an algebra of the given dimension.
-func (j *netJob) routeFor(degree, variables int) (Route, error) {
-	size, realSize := float64(degree), float64(degree)
-	if !j.p.Real {
-		realSize *= realSize
-	}
-	route := RouteExact
-	switch {
-	case j.opt.Route == RouteSignature, j.opt.Route == RouteAuto && realSize <= instantSignature && variables <= instantVariables:
-		route, size = RouteSignature, realSize
-	case j.opt.Route == RouteHomotopy:
-		route = RouteHomotopy
-	case j.opt.Route == RouteAuto && degree > smallAlgebra:
-		route = RouteAuto
-	}
-	if size > float64(j.budget.degree) {
-		return route, run.Limitf("the quotient algebra has dimension %.0f, over the limit of %d for the %s route", size, j.budget.degree, j.opt.Route)
-	}
-	return route, nil
 }
 
 // isolateRoots returns the roots of sys over the weights' field, within 2^−bits.

@@ -12,6 +12,7 @@ import (
 	"github.com/rootbox-dev/rootbox/network2poly"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
+	"github.com/rootbox-dev/rootbox/train"
 )
 
 // The bounds on the proof of a minimum.
@@ -19,8 +20,8 @@ const (
 	maxHessianWork     = 3e7 // ball operations
 	maxHessianOrder    = 1200
 	maxRefinedGradient = 1e5 // samples times weights
-	// fitRuns is the number of runs from which a best fit is chosen.
-	fitRuns = 4 * roundOfRuns
+	// A best fit is chosen from this many runs, as far as the budget goes.
+	fewestFitRuns, mostFitRuns = 4, 4 * roundOfRuns
 )
 
 // A landscape is the error as a function of the real coordinates of the weights
@@ -35,9 +36,12 @@ func (j *netJob) newLandscape(ctx context.Context) (landscape, error) {
 	return landscape{j, gradient}, err
 }
 
-// bestFit returns the weights with the least error found, or nil if there are
-// none that meet the constraints.
+// bestFit returns the weights with the least error found, or nil if it finds
+// none that meet the constraints, or the network is too large to train.
 func (j *netJob) bestFit(ctx context.Context) (*BestFit, error) {
+	if j.checkNumericReach() != nil {
+		return nil, nil
+	}
 	l, err := j.newLandscape(ctx)
 	if err != nil {
 		return nil, err
@@ -49,7 +53,7 @@ func (j *netJob) bestFit(ctx context.Context) (*BestFit, error) {
 	if len(minima) > 0 {
 		return l.describe(ctx, minima[0], true, true)
 	}
-	for j.hasBudget() && j.search.runs < fitRuns {
+	for j.hasBudget() && j.search.runs < mostFitRuns || j.search.runs < fewestFitRuns && j.search.work < runWork/2 {
 		if _, err := j.trainRound(ctx); err != nil {
 			return nil, err
 		}
@@ -73,10 +77,10 @@ func (l landscape) provedFit(ctx context.Context) (*BestFit, error) {
 	const mostTried, nearlyBest = 8, 1.2
 	ends := l.search.ends
 	tries := int(min(mostTried, maxHessianWork/l.gradient.HessianWork()))
-	for _, end := range ends[:min(len(ends), tries)] {
-		bound := nearlyBest * ends[0].Error
-		if end.Error > bound {
-			break
+	bound := nearlyBest * ends[0].Error
+	for i, end := range ends[:min(len(ends), tries)] {
+		if end.Error > bound || i > 0 && end.Reason == train.OutOfIterations {
+			continue
 		}
 		minimum, err := l.proveMinimum(ctx, end.Weights)
 		if gaveUp(ctx, err) {

@@ -84,9 +84,3 @@ func TestHiddenNetworksGetBoxes(t *testing.T) {
 	const count = 24
 	assert.Equal(t, count, boxHiddenProblems(t, count))
 }
-
-func BenchmarkHiddenNetworks(b *testing.B) {
-	for b.Loop() {
-		b.ReportMetric(float64(boxHiddenProblems(b, 200)), "boxed/200")
-	}
-}

@@ -116,8 +116,7 @@ func (j *netJob) addNeighbours(ctx context.Context, found *finding, others [][]c
 		s, err := j.sparing().solveSlice(ctx, j.Pins.With(found.pins))
 		switch {
 		case err == nil && s.found() != nil && (s.Certainty == run.Proved || j.insists()):
-			j.answer.Certainty = j.answer.Certainty.And(s.Certainty)
-			return s.finding, nil
+			return s.found(), nil
 		case j.insists() || err != nil && !gaveUp(ctx, err):
 			return nil, err
 		case err == nil && s.found() != nil: // Interval Newton keeps the answer proved.
@@ -195,8 +194,7 @@ func (j *netJob) proveOnSlice(ctx context.Context, f *network.Enclosure, w []com
 // enclose prepares the reduced equations for ball arithmetic.
 func (j *netJob) enclose(ctx context.Context) (err error) {
 	if j.enclosure == nil {
-		const bytesPerEntry = 150 // of the Jacobian, its factors and the proof's products
-		if err := j.opt.Afford("the proof", bytesPerEntry*float64(j.Len())*float64(j.p.Net.NumWeights())); err != nil {
+		if err := j.affordProof(); err != nil {
 			return err
 		}
 		j.enclosure, err = network.NewEnclosure(ctx, j.Equations, j.opt.Options)

@@ -10,6 +10,7 @@ import (
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
 )
 
 // A weightRoot is a narrow box of all the weights that is proved to hold a root.
@@ -22,9 +23,11 @@ type weightRoot struct {
 // A finding is some distinct roots on one slice.
 type finding struct {
 	route Route
-	pins  network.Pins
-	cuts  []string // the slice's other equations
-	roots []weightRoot
+	// certainty, if set, is that of the multiplicities.
+	certainty run.Certainty
+	pins      network.Pins
+	cuts      []string // the slice's other equations
+	roots     []weightRoot
 	// refine, unless the roots are exact, returns them again within 2^−bits.
 	refine func(ctx context.Context, bits int) ([]weightRoot, error)
 }

@@ -16,11 +16,12 @@ import (
 // The budget of the search for a zero, in floating-point products. It is a
 // count, so the search ends the same way on every machine.
 const (
-	searchWork     = 4e9  // no new round of runs starts past this
-	runWork        = 6e10 // of one run
-	iterationFloor = 1e5  // what the smallest iteration costs
-	maxRuns        = 96
-	roundOfRuns    = 8
+	searchWork       = 4e9  // no new round of runs starts past this
+	runWork          = 6e10 // of one run
+	maxIterationWork = 3e11
+	iterationFloor   = 1e5 // what the smallest iteration costs
+	maxRuns          = 96
+	roundOfRuns      = 8
 	// nearZero is the share of the targets' power below which E may be a zero.
 	nearZero = 1e-12
 )
@@ -51,6 +52,24 @@ func (j *netJob) iterationWork() float64 {
 	m, n := float64(j.p.Train.Len()*j.p.Net.Outputs()+len(j.Constraints)), float64(j.p.Net.NumWeights())
 	const perEntry, perSample = 60, 1000
 	return iterationFloor + m*(perSample+n*(perEntry+min(m, n)))
+}
+
+// checkNumericReach refuses a network that is too large to train and prove.
+func (j *netJob) checkNumericReach() error {
+	if work := j.iterationWork(); work > maxIterationWork {
+		return run.Limitf("%d equations in %d weights take about %.2g products for each Newton step, over the limit of %.0g; rootbox train has no such limit",
+			j.Len(), j.p.Net.NumWeights(), work, maxIterationWork)
+	}
+	if j.Len() > j.p.Net.NumWeights() { // The best fit needs no Jacobian.
+		return nil
+	}
+	return j.affordProof()
+}
+
+func (j *netJob) affordProof() error {
+	const bytesPerEntry = 150 // of the Jacobian, its factors and the proof's products
+	return j.opt.Afford(fmt.Sprintf("a proof for %d equations in %d weights", j.Len(), j.p.Net.NumWeights()),
+		bytesPerEntry*float64(j.Len())*float64(j.p.Net.NumWeights()))
 }
 
 func (j *netJob) maxIterations() int { return int(min(500, max(30, runWork/j.iterationWork()))) }

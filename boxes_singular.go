@@ -42,9 +42,6 @@ func (j *netJob) proveSingular(ctx context.Context, trained []complex128, rows, 
 	if err == nil && s.Dimension > 0 {
 		found, err = j.cutDown(ctx, pins, s.Shape, func(i int) poly.Number { return roundNumber(w[i], 2) })
 	}
-	if found != nil {
-		j.answer.Certainty = j.answer.Certainty.And(s.Certainty)
-	}
 	if j.insists() || !gaveUp(ctx, err) {
 		return found, err
 	}

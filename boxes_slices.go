@@ -118,7 +118,7 @@ func (j *netJob) findCriticalPoints(ctx context.Context, rng *rand.Rand) (*findi
 	for _, cut := range cuts {
 		s.cuts = append(s.cuts, sys.Ring.Format(cut)+" = 0")
 	}
-	return s.finding, nil
+	return s.found(), nil
 }
 
 // maxCriticalTerms bounds a system whose critical points are written out.

@@ -64,4 +64,3 @@ func (j *job) checkReach(ctx context.Context) error {
 	}
 	return err
 }
-

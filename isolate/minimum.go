@@ -31,19 +31,36 @@ func ProveMinimum(ctx context.Context, gradient Evaluator, constraints []poly.Po
 		}
 		f, start = l, slices.Concat(start, multipliers)
 	}
+	// Where the test fails at the start, Newton's method would only wander.
+	point := make([]ball.Ball, len(start))
+	for i, x := range start {
+		point[i] = ball.Exact(x)
+	}
+	if err := requireConvex(ctx, f, point, n, opt); err != nil {
+		return Box{}, err
+	}
 	zero, err := NewProver(f, opt).Prove(ctx, start, bits)
 	if err != nil {
 		return Box{}, err
 	}
+	if !zero.IsReal() {
+		return Box{}, errNotConvex
+	}
+	return Box{Re: zero.Box().Re[:n]}, requireConvex(ctx, f, zero.Balls(), n, opt)
+}
+
+var errNotConvex = run.Undecidedf("the Hessian is not proved positive definite")
+
+// requireConvex fails unless the second-order test holds on all of x.
+func requireConvex(ctx context.Context, f Evaluator, x []ball.Ball, n int, opt run.Options) error {
 	var bordered ball.Matrix
-	if err := f.Enclose(ctx, zero.Balls(), nil, &bordered); err != nil {
-		return Box{}, err
+	if err := f.Enclose(ctx, x, nil, &bordered); err != nil {
+		return err
 	}
-	strict, err := positiveOnKernel(ctx, &bordered, n, opt)
-	if err != nil || !strict || !zero.IsReal() {
-		return Box{}, cmp.Or(err, run.Undecidedf("the Hessian is not proved positive definite"))
+	if strict, err := positiveOnKernel(ctx, &bordered, n, opt); !strict {
+		return cmp.Or(err, errNotConvex)
 	}
-	return Box{Re: zero.Box().Re[:n]}, nil
+	return nil
 }
 
 // positiveOnKernel tests the matrix [H Cᵀ; C 0], where H has order n.

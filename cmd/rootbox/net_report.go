@@ -21,6 +21,9 @@ const (
 	shownSlice   = 3
 )
 
+// roundingError is the most that rounding leaves of E on data of ordinary size.
+const roundingError = 1e-16
+
 // A netReport tells a person what was proved of a network, and what to do next.
 type netReport struct {
 	*rootbox.Answer
@@ -49,6 +52,9 @@ func (r netReport) print(out *printer) {
 	if t := r.Training; t != nil {
 		out.linef("\nTraining from a random point of the %s reached E = %.4g in %s.",
 			map[bool]string{true: "first box", false: "box"}[len(r.Boxes) > 1], t.Error, counted(t.Iterations, "iteration"))
+		if len(r.Boxes) > 0 && t.Error > roundingError {
+			out.linef("The proofs are for exact arithmetic. In doubles, try scaling the data nearer to 1.")
+		}
 	}
 	r.printAdvice(out)
 }

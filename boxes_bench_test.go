@@ -1,0 +1,68 @@
+package rootbox_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rootbox-dev/rootbox"
+	"github.com/rootbox-dev/rootbox/run"
+)
+
+func BenchmarkShippedNetworks(b *testing.B) {
+	for _, c := range shippedNets {
+		b.Run(c.name, func(b *testing.B) {
+			for p := problemOf(b, c.name); b.Loop(); {
+				require.Equal(b, c.verdict, boxesOf(b, p, rootbox.BoxOptions{}).Verdict)
+			}
+		})
+	}
+}
+
+// BenchmarkStartsInBoxes trains from 1,000 random points and 1,000 corners of each box.
+func BenchmarkStartsInBoxes(b *testing.B) {
+	for b.Loop() {
+		worst := 0.0
+		for _, c := range shippedNets {
+			p := problemOf(b, c.name)
+			worst = max(worst, worstAfterNewton(b, p, boxesOf(b, p, rootbox.BoxOptions{}), 1000))
+		}
+		require.Less(b, worst, 1e-20)
+		b.ReportMetric(worst*1e24, "worst-E/1e-24")
+	}
+}
+
+// BenchmarkLargeNetwork is 20-48-1 with biases, on 600 complex samples.
+func BenchmarkLargeNetwork(b *testing.B) {
+	p := randomProblem(b, 20, 48, 600)
+	answer := boxesOf(b, p, rootbox.BoxOptions{})
+	b.Run("boxes", func(b *testing.B) {
+		for b.Loop() {
+			require.Equal(b, 1, convergent(boxesOf(b, p, rootbox.BoxOptions{})))
+		}
+	})
+	b.Run("verify", func(b *testing.B) {
+		for b.Loop() {
+			v, err := rootbox.Verify(b.Context(), p, answer, run.Options{})
+			require.NoError(b, err)
+			require.Empty(b, v.Rejected)
+		}
+	})
+}
+
+// BenchmarkNeuron8 lists the 6,561 boxes of a cubic neuron with 8 inputs and 8 samples.
+func BenchmarkNeuron8(b *testing.B) {
+	for _, route := range []rootbox.Route{rootbox.RouteAuto, rootbox.RouteHomotopy} {
+		b.Run(string(route), func(b *testing.B) {
+			for p := randomProblem(b, 8, 0, 8); b.Loop(); {
+				require.Equal(b, 6561, convergent(boxesOf(b, p, rootbox.BoxOptions{Route: route, MaxBoxes: rootbox.AllBoxes})))
+			}
+		})
+	}
+}
+
+func BenchmarkHiddenNetworks(b *testing.B) {
+	for b.Loop() {
+		b.ReportMetric(float64(boxHiddenProblems(b, 200)), "boxed/200")
+	}
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rootbox-dev/rootbox"
+)
+
+func shippedNet(name string) string { return testdata("nets", name+".json") }
+
+func TestNetReports(t *testing.T) {
+	for name, lines := range map[string][]string{
+		"neuron":             {"trainable (proved", "9 weight vectors", "converges  w1_1_1 = 4.20761, w1_1_2 = -4.20761", "--from boxes.json"},
+		"neuron-double-root": {"multiplicity 2"},
+		"neuron-5":           {"--max-boxes 0 lists all 243"},
+		"xor":                {"dimension 8", "Slice:", "and 8 more"},
+		"neuron-no-fit":      {"untrainable (proved", "E = 0.007404571034, proved to be the global minimum", "w1_1_1 = 1.97726"},
+		"xor-linear":         {"sample 4 follows linearly", "not proved to be a minimum"},
+	} {
+		got := invoke(t, "", "--net", shippedNet(name))
+		require.Equal(t, exitAnswered, got.status, got.stderr)
+		for _, line := range lines {
+			assert.Contains(t, got.stdout, line)
+		}
+	}
+}
+
+func TestNetStatuses(t *testing.T) {
+	for line, want := range map[string]struct {
+		status  int
+		message string
+	}{
+		"xor-linear --route numeric": {exitUndecided, "cannot prove"},
+		"neuron-5 --route signature": {exitUndecided, "59049"},
+		"xor-sigmoid":                {exitBadInput, "taylor(sigmoid, 3)"},
+		"neuron --route exact":       {exitBadInput, "holomorphic"},
+		"neuron --width 0":           {exitBadInput, "--width"},
+		"neuron --max-boxes -1":      {exitBadInput, "--max-boxes"},
+	} {
+		args := strings.Fields(line)
+		got := invoke(t, "", append([]string{"--net", shippedNet(args[0])}, args[1:]...)...)
+		assert.Equal(t, want.status, got.status, line)
+		assert.Contains(t, got.stderr, want.message)
+	}
+}
+
+func TestSavedBoxesVerifyAndTrain(t *testing.T) {
+	spec, boxes := shippedNet("neuron-real"), filepath.Join(t.TempDir(), "boxes.json")
+	require.Equal(t, exitAnswered, invoke(t, "", "--net", spec, "--json", "-o", boxes).status)
+	got := invoke(t, "", "verify", "--net", spec, boxes)
+	assert.Equal(t, exitAnswered, got.status, got.stderr)
+	assert.Regexp(t, `(?s)Accepted.*Proved again.*converges.*Not checked.*the count 1`, got.stdout)
+
+	trained := invokeJSON[struct{ Train struct{ Error float64 } }](t, "", "train", "--net", spec, "--from", boxes)
+	assert.Less(t, trained.Train.Error, 1e-20)
+
+	content, err := os.ReadFile(boxes)
+	require.NoError(t, err)
+	got = invoke(t, strings.Replace(strings.Replace(string(content), `"4.`, `"5.`, 1), `"4.`, `"5.`, 1), "verify", "--net", spec, "-")
+	assert.Equal(t, exitFailed, got.status)
+	assert.Contains(t, got.stdout, "box 1: no root")
+	got = invoke(t, "", "verify", "--net", shippedNet("xor"), boxes)
+	assert.Equal(t, exitBadInput, got.status)
+	assert.Contains(t, got.stderr, "the network has 12")
+}
+
+func TestSplitSystemSquaresTheAlgebra(t *testing.T) {
+	for flag, want := range map[string][2]int{"--split": {81, 9}, "--quiet": {9, 1}} {
+		system := invoke(t, "", "system", "--net", shippedNet("neuron"), flag)
+		require.Equal(t, exitAnswered, system.status, system.stderr)
+		counts := invokeJSON[rootbox.Solution](t, system.stdout, "count", "-")
+		assert.Equal(t, [3]int{want[0], want[0], want[1]}, [3]int{*counts.Degree, *counts.Distinct, *counts.Real})
+	}
+}
+
+func TestSystemRefusesWithTheSize(t *testing.T) {
+	layer := `{"units": 30, "activation": "z^5"},`
+	got := invoke(t, `{"layers": [`+layer+layer+`{"units": 1, "activation": "z"}], "samples": [{"in": [1, 2], "out": [1]}]}`, "system", "--net", "-")
+	assert.Equal(t, exitUndecided, got.status)
+	assert.Contains(t, got.stderr, "degree 31 in 990 unknowns")
+}
+
+func TestAdviceQuotesTheSpec(t *testing.T) {
+	content, err := os.ReadFile(shippedNet("neuron-real"))
+	require.NoError(t, err)
+	assert.Contains(t, invoke(t, "", "--net", tempFile(t, "it's $x.json", string(content))).stdout, `it'\''s $x.json'`)
+}
