@@ -96,15 +96,14 @@ func (r *route) confirm(ctx context.Context, leading []poly.Monomial, opt run.Op
 // system has codimension m and the product of their degrees. F4 may be random
 // here: what it misses can only lower the codimension.
 func (r *route) provesBezout(ctx context.Context, shape Shape, opt run.Options) (bool, error) {
-	n, bound := len(r.sys.Ring.Vars), big.NewInt(1)
+	n := len(r.sys.Ring.Vars)
 	tops := poly.System{Ring: r.sys.Ring}
 	for _, p := range r.sys.Polys {
 		if degree := p.Degree(); degree >= 0 {
 			tops.Polys = append(tops.Polys, slices.DeleteFunc(slices.Clone(p), func(t poly.Term) bool { return t.Mono.Degree() < degree }))
-			bound.Mul(bound, big.NewInt(int64(degree)))
 		}
 	}
-	if shape.Dimension < 0 || shape.Dimension != n-len(tops.Polys) || shape.ExactDegree.Cmp(bound) != 0 {
+	if shape.Dimension < 0 || shape.Dimension != n-len(tops.Polys) || shape.ExactDegree.Cmp(tops.Bezout()) != 0 {
 		return false, nil
 	}
 	leading, err := newRoute(problem{sys: tops}).leadingAt(ctx, r.primes("top forms", opt).At(0), opt)
@@ -115,21 +114,46 @@ func (r *route) provesBezout(ctx context.Context, shape Shape, opt run.Options) 
 // than do not. It counts the votes that are already cast.
 func (r *route) vote(ctx context.Context, votes [][]poly.Monomial, opt run.Options) ([]poly.Monomial, error) {
 	for primes := r.primes("votes", opt); len(votes) < maxVotes; {
-		leading, err := r.leadingAt(ctx, primes.At(len(votes)), opt)
+		winner, lead := tally(votes)
+		if lead >= lift.Witnesses {
+			return winner, nil
+		}
+		// Whole runs share threads better than the steps of one do.
+		round := make([]uint32, lift.Witnesses-lead)
+		if len(votes) == 0 { // The first chooses the method.
+			round = round[:1]
+		}
+		for k := range round {
+			round[k] = primes.At(len(votes) + k)
+		}
+		each, cast := opt, make([][]poly.Monomial, len(round))
+		each.Threads = max(1, opt.Workers()/len(round))
+		err := opt.For(ctx, len(round), func(_, k int) (err error) {
+			cast[k], err = r.leadingAt(ctx, round[k], each)
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}
-		agreed := 1
-		for _, other := range votes {
-			if sameMonomials(leading, other) {
-				agreed++
-			}
-		}
-		if votes = append(votes, leading); agreed-(len(votes)-agreed) >= lift.Witnesses {
-			return leading, nil
-		}
+		votes = append(votes, cast...)
 	}
 	return nil, run.Undecidedf("%d primes do not agree on the leading monomials", maxVotes)
+}
+
+// tally returns the majority's vote and its lead over all others, or a lead of 0.
+func tally(votes [][]poly.Monomial) (winner []poly.Monomial, lead int) {
+	for _, vote := range votes {
+		margin := -len(votes)
+		for _, other := range votes {
+			if sameMonomials(vote, other) {
+				margin += 2
+			}
+		}
+		if margin > 0 {
+			return vote, margin
+		}
+	}
+	return nil, 0
 }
 
 // leadingAt returns the leading monomials modulo p, sorted as in a Shape. If p

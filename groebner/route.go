@@ -30,7 +30,7 @@ const (
 )
 
 // A route solves one problem modulo any prime. The first call of basis chooses
-// the method.
+// the method, and later ones may run at the same time.
 type route struct {
 	problem
 	kind   lift.Kind
@@ -88,7 +88,10 @@ func (r *route) basis(ctx context.Context, p, i uint32, opt f4.Options) (*f4.Sys
 	if err != nil {
 		return nil, err
 	}
-	if r.choose(shape); r.method == direct {
+	if r.method == unchosen {
+		r.method = methodFor(shape)
+	}
+	if methodFor(shape) == direct {
 		return r.direct(ctx, p, i, opt)
 	}
 	frame, err := newFrame(ctx, graded, opt.Options)
@@ -98,11 +101,12 @@ func (r *route) basis(ctx context.Context, p, i uint32, opt f4.Options) (*f4.Sys
 	return frame.algebra(graded, opt.Options).changeOrder(ctx, r.problem)
 }
 
-// choose sets the method, given the grevlex shape.
-func (r *route) choose(graded Shape) {
-	if r.method = byFGLM; graded.Dimension > 0 || graded.Degree > maxFGLMDegree {
-		r.method = direct
+// methodFor returns the method that suits a grevlex shape.
+func methodFor(graded Shape) method {
+	if graded.Dimension > 0 || graded.Degree > maxFGLMDegree {
+		return direct
 	}
+	return byFGLM
 }
 
 func (r *route) direct(ctx context.Context, p, i uint32, opt f4.Options) (*f4.System, error) {

@@ -87,11 +87,11 @@ func (t *tracer) confirms(ctx context.Context, leading []poly.Monomial, opt run.
 	if err != nil {
 		return false, err
 	}
-	method := t.method
-	if method == byFGLM {
-		t.choose(shape)
+	if t.method == byFGLM && methodFor(shape) == direct {
+		t.method = direct
+		return false, nil
 	}
-	return t.method == method && sameMonomials(shape.Leading, leading), nil
+	return sameMonomials(shape.Leading, leading), nil
 }
 
 // patternOf returns the supports of the basis whose tails a trace gives.
