@@ -11,10 +11,20 @@ import (
 // The methods here differentiate a whole block at once, by matrix products.
 // They leave in each layer's flow one number for each unit of each sample.
 
-// mulAdd adds op(a)·b to c on the calling goroutine.
-func mulAdd(c, a *dense.Matrix, op dense.Op, b *dense.Matrix) {
-	// The product fails only when its context ends.
-	_ = dense.MulAdd(context.Background(), run.Options{Threads: 1}, c, 1, a, op, b, dense.Plain)
+// mulAdd adds op(a)·b to c, on the calling goroutine unless e has a crew.
+func (e *Engine) mulAdd(c, a *dense.Matrix, op dense.Op, b *dense.Matrix) {
+	with := crew{context.Background(), run.Options{Threads: 1}}
+	if e.crew != nil {
+		with = *e.crew
+	}
+	// The product fails only when its context ends, which a crew's owner checks.
+	_ = dense.MulAdd(with.ctx, with.opt, c, 1, a, op, b, dense.Plain)
+}
+
+// A crew shares out an engine's products, and leaves them unfinished once its context ends.
+type crew struct {
+	ctx context.Context
+	opt run.Options
 }
 
 // inputs returns the values that layer l reads, a sample to a row.
@@ -40,7 +50,7 @@ func (e *Engine) setSums(z []complex128, l int, w []complex128) {
 	for filled := s.units; filled < len(z); {
 		filled += copy(z[filled:], z[:filled])
 	}
-	mulAdd(s.matrix(z), &in, dense.Plain, e.transpose(s, w))
+	e.mulAdd(s.matrix(z), &in, dense.Plain, e.transpose(s, w))
 }
 
 // transpose returns a layer's weights with a row for each input.
@@ -83,7 +93,7 @@ func (e *Engine) pushForward(w, v []complex128) []complex128 {
 		e.setSums(s.flow, l, v)
 		if l > 0 {
 			below := &e.layers[l-1]
-			mulAdd(s.matrix(s.flow), below.matrix(below.flow), dense.Plain, e.transpose(s, w))
+			e.mulAdd(s.matrix(s.flow), below.matrix(below.flow), dense.Plain, e.transpose(s, w))
 		}
 		s.bendFlow(dense.Plain)
 	}
@@ -103,7 +113,7 @@ func (e *Engine) pullBack(w []complex128) {
 		}
 		below.flow = resize(below.flow, len(below.sum))
 		clear(below.flow)
-		mulAdd(below.matrix(below.flow), s.matrix(s.flow), dense.Plain, conjugates)
+		e.mulAdd(below.matrix(below.flow), s.matrix(s.flow), dense.Plain, conjugates)
 		below.bendFlow(dense.Adjoint)
 	}
 }
@@ -116,11 +126,11 @@ func (e *Engine) addConjugateGradient(g, w []complex128) {
 	}
 	for l := range e.layers {
 		s, in := &e.layers[l], e.inputs(l)
-		mulAdd(&dense.Matrix{Rows: s.units, Cols: s.fanIn, Stride: s.stride, Data: g[s.start:]}, s.matrix(s.flow), dense.Adjoint, &in)
+		e.mulAdd(&dense.Matrix{Rows: s.units, Cols: s.fanIn, Stride: s.stride, Data: g[s.start:]}, s.matrix(s.flow), dense.Adjoint, &in)
 		if s.stride > s.fanIn {
 			sums := e.resizeScratch(1, s.units)
 			clear(sums.Data)
-			mulAdd(sums, dense.Wrap(1, in.Rows, e.ones), dense.Plain, s.matrix(s.flow))
+			e.mulAdd(sums, dense.Wrap(1, in.Rows, e.ones), dense.Plain, s.matrix(s.flow))
 			for u, sum := range sums.Data {
 				s.unit(g, u)[s.fanIn] += cmplx.Conj(sum)
 			}

@@ -9,7 +9,9 @@ import (
 
 const (
 	// A block has as many samples as keep its values in a core's cache.
-	minBlockRows, maxBlockRows, blockValues = 32, 128, 1 << 14
+	// Products want minBlockRows, unless those would hold over maxBlockValues.
+	minBlockRows, maxBlockRows  = 32, 128
+	blockValues, maxBlockValues = 1 << 14, 1 << 21
 	// minShareWork is the samples times weights that repay a task of their own.
 	minShareWork = 1 << 16
 	maxShares    = 64
@@ -26,12 +28,17 @@ type splitter struct {
 }
 
 func newSplitter(net *Net, opt run.Options) splitter {
-	values := net.Inputs
-	for _, layer := range net.Layers {
+	rows := min(max(blockValues/net.values()&^7, minBlockRows), maxBlockRows, max(maxBlockValues/net.values(), 1))
+	return splitter{net: net, opt: opt, rows: rows, engines: make([]*Engine, opt.Workers())}
+}
+
+// values returns the number of inputs and units.
+func (n *Net) values() int {
+	values := n.Inputs
+	for _, layer := range n.Layers {
 		values += layer.Units
 	}
-	rows := min(max(blockValues/values&^7, minBlockRows), maxBlockRows)
-	return splitter{net: net, opt: opt, rows: rows, engines: make([]*Engine, opt.Workers())}
+	return values
 }
 
 // shares returns the number of shares for some samples, no more than most.

@@ -115,6 +115,9 @@ func (l *loader) bindInputs(ctx context.Context, t sheet, targets []source) ([]s
 	case guessed && countsRows(inputs[0].values):
 		l.Notes = append(l.Notes, fmt.Sprintf(`column %v counts the rows, and is an input; list "inputs" to leave it out`, inputs[0].Re))
 	}
+	if target := repeatedTarget(inputs, targets); target != nil {
+		l.Notes = append(l.Notes, fmt.Sprintf(`column %v is both a target and an input in the same row; a forecast needs a "lead"`, target.Re))
+	}
 	if l.Train == nil && l.standardize {
 		err = l.opt.For(ctx, len(inputs), func(_, i int) error {
 			inputs[i].standardize()
@@ -203,6 +206,22 @@ func defaultInputs(t sheet, targets []source) (inputs []Series) {
 		}
 	}
 	return inputs
+}
+
+// repeatedTarget returns a target that is also an input, if there is one.
+func repeatedTarget(inputs, targets []source) *source {
+	byColumn := map[int]*source{}
+	for i, s := range targets {
+		if s.Lead == 0 && s.table == inputs[0].table {
+			byColumn[s.columns[0]] = &targets[i]
+		}
+	}
+	for _, s := range inputs {
+		if target := byColumn[s.columns[0]]; target != nil {
+			return target
+		}
+	}
+	return nil
 }
 
 // countsRows reports whether x looks like an index: 0, 1, 2, … or 1, 2, 3, ….

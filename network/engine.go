@@ -21,6 +21,7 @@ type Engine struct {
 	layers   []layerState
 	order    int // the highest derivative of the activations that is up to date
 	scratch  dense.Matrix
+	crew     *crew // nil unless the block is a whole set
 	ones     []complex128
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// probeRows is the number of samples on which initial weights are scaled.
+	// probeRows is the most samples on which initial weights are scaled.
 	probeRows = 256
 	// initialSum is the root mean square that a unit's weighted sum starts with:
 	// enough to bend an activation, and well short of tanh's poles at ±πi/2.
@@ -21,16 +21,18 @@ const (
 // real if p.Real is set, and ignore the constraints.
 func (p *Problem) InitialWeights(rng *rand.Rand) []complex128 {
 	w := make([]complex128, p.Net.NumWeights())
-	x := spreadRows(&p.Train.In, probeRows)
+	x := &p.Train.In // All of it, so that an input that is seldom large is seen.
 	for l, layer := range p.Net.Layers {
 		centre, gains := standardization(x, layer.Bias, p.Real)
+		x = spreadRows(x, min(probeRows, max(maxBlockValues/p.Net.values(), 2)))
 		next := dense.New(x.Rows, layer.Units)
 		sums, values := make([]complex128, x.Rows), make([]complex128, x.Rows)
 		for u := range layer.Units {
 			unit := w[p.Net.Index(l, u, 0):][:p.Net.Stride(l)]
 			p.drawUnit(unit, rng, gains, centre)
-			for t := range sums {
-				sums[t] = weightedSum(unit, x.Row(t))
+			dense.MulVec(sums, x, dense.Plain, unit[:x.Cols])
+			for t := 0; layer.Bias && t < len(sums); t++ {
+				sums[t] += unit[x.Cols]
 			}
 			if size := math.Sqrt(dense.Norm2(sums) / float64(x.Rows)); size > initialSum {
 				dense.Scale(unit, initialSum/size)
@@ -81,7 +83,10 @@ func (p *Problem) drawUnit(unit []complex128, rng *rand.Rand, gains []float64, c
 
 // spreadRows returns up to most rows of m, evenly spaced.
 func spreadRows(m *dense.Matrix, most int) *dense.Matrix {
-	rows := dense.New(min(m.Rows, most), m.Cols)
+	if m.Rows <= most {
+		return m
+	}
+	rows := dense.New(most, m.Cols)
 	for i := range rows.Rows {
 		copy(rows.Row(i), m.Row(i*m.Rows/rows.Rows))
 	}

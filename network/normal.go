@@ -69,7 +69,7 @@ func NewNormal(net *Net, set *Set, realWeights bool, opt run.Options) *Normal {
 
 func chooseMethod[T dense.Scalar](n *Normal) method {
 	if equations := n.set.Len() * n.rowsPerSample(); equations < n.net.NumWeights() && equations <= maxFactored {
-		return &wide[T]{Normal: n, engine: n.net.NewEngine()}
+		return newWide[T](n)
 	}
 	return newTall[T](n)
 }

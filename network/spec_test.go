@@ -125,6 +125,19 @@ func TestLagsLeadsAndConjugates(t *testing.T) {
 	require.Contains(t, p.Notes[0], "4 rows give 3 samples")
 }
 
+func TestDoubtfulColumnsAreNoted(t *testing.T) {
+	for columns, note := range map[string]string{
+		``:                       `column "id" counts the rows`,
+		`, "inputs": ["x", "y"]`: `column "y" is both a target and an input`,
+		`, "inputs": ["x"]`:      "",
+	} {
+		p, err := readWithFiles(t, `{`+oneNeuron+`, "data": {"train": "d.csv"`+columns+`}}`, "d.csv", "id,x,y\n1,3,1\n2,1,5\n3,4,9\n4,1,2\n5,5,6\n")
+		require.NoError(t, err)
+		require.Equal(t, note == "", len(p.Notes) == 0, columns)
+		require.Contains(t, strings.Join(p.Notes, ""), note)
+	}
+}
+
 func TestStandardizingUsesTheTrainingSetsConstants(t *testing.T) {
 	p, err := readWithFiles(t, `{`+oneNeuron+`, "data": {"train": "a.csv", "test": "b.csv", "standardize": true}}`,
 		"a.csv", "x,one,z,y\n1000,1,3+4i,7\n1006,1,-3-2i,8\n", "b.csv", "y,z,one,x\n9,i,1,1004\n")

@@ -14,6 +14,7 @@ import (
 // Rows go output by output, and for real weights imaginary parts after real ones.
 type wide[T dense.Scalar] struct {
 	*Normal
+	crew      crew // the engine's, for the present call
 	engine    *Engine
 	r, missed []complex128   // sample by sample
 	deltas    []dense.Matrix // conj(δ) for each layer
@@ -25,16 +26,19 @@ type wide[T dense.Scalar] struct {
 	ordered                                                 []complex128
 }
 
+func newWide[T dense.Scalar](n *Normal) *wide[T] {
+	d := &wide[T]{Normal: n, engine: n.net.NewEngine()}
+	d.engine.crew = &d.crew
+	return d
+}
+
 func (d *wide[T]) prepare(ctx context.Context) error {
 	rows := float64(d.set.Len() * d.rowsPerSample())
-	units := 0
-	for _, layer := range d.net.Layers {
-		units += layer.Units
-	}
-	if err := d.opt.Afford("the normal equations", 16*rows*(5*rows+5*float64(units))); err != nil {
+	if err := d.opt.Afford("the normal equations", 16*rows*(5*rows+5*float64(d.net.values()-d.net.Inputs))); err != nil {
 		return err
 	}
 	e := d.engine
+	d.crew = crew{ctx, d.opt}
 	d.r = append(d.r[:0], e.residuals(e.Forward(d.w, &d.set.In), d.set.Out.Data)...)
 	d.e = dense.Norm2(d.r) / float64(d.set.Len())
 	d.pull(d.gradient)
@@ -139,19 +143,21 @@ func (d *wide[T]) solve(ctx context.Context, v []complex128, lambda float64) err
 	if err := d.factors.Factor(ctx, d.opt, &d.kernel, float64(d.set.Len())*lambda); err != nil {
 		return err
 	}
+	d.crew.ctx = ctx
 	d.solveFor(v, d.r)
-	return nil
+	return ctx.Err()
 }
 
 func (d *wide[T]) isFactored() bool { return true }
 
-func (d *wide[T]) correct(_ context.Context, u, v, trial []complex128, _ float64) (float64, error) {
+func (d *wide[T]) correct(ctx context.Context, u, v, trial []complex128, _ float64) (float64, error) {
+	d.crew.ctx = ctx
 	d.missed = append(d.missed[:0], d.engine.residuals(d.engine.Forward(trial, &d.set.In), d.set.Out.Data)...)
 	e := dense.Norm2(d.missed) / float64(d.set.Len())
 	d.engine.Forward(d.w, &d.set.In)
 	dense.Axpy(d.missed, -1, d.engine.pushForward(d.w, v))
 	d.solveFor(u, d.missed)
-	return e, nil
+	return e, ctx.Err()
 }
 
 // solveFor sets v to the step for the given residuals.

@@ -5,7 +5,8 @@
 //	go run ./cmd/rootbench [flags] [SUITE [FILE...]]
 //
 // With no suite it runs every one that has inputs of its own. It finds msolve
-// through $MSOLVE and Singular through $SINGULAR, or else on the PATH.
+// through $MSOLVE, Singular through $SINGULAR and a Python with SciPy and PyTorch
+// through $PYTHON, or else on the PATH.
 package main
 
 import (

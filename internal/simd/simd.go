@@ -1,7 +1,7 @@
 // Package simd says which vector kernels the processor can run.
 //
-// GODEBUG=cpu.avx512f=off or cpu.avx2=off lowers the level for one process,
-// and the purego build tag removes the assembly.
+// GODEBUG=cpu.avx2=off lowers the level for one process, and the purego build
+// tag removes the assembly.
 package simd
 
 import "golang.org/x/sys/cpu"
@@ -13,24 +13,19 @@ type Level int
 const (
 	Portable Level = iota
 	AVX2           // with FMA, BMI2 and ADX
-	AVX512         // F, DQ, BW and VL
 )
 
 // Active is the level that kernel wrappers dispatch on. Only EachLevel writes it.
 var Active = detect()
 
 func detect() Level {
-	x := &cpu.X86
-	switch {
-	case !assembled || !x.HasAVX2 || !x.HasFMA || !x.HasBMI2 || !x.HasADX:
-		return Portable
-	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL:
-		return AVX512
+	if x := &cpu.X86; assembled && x.HasAVX2 && x.HasFMA && x.HasBMI2 && x.HasADX {
+		return AVX2
 	}
-	return AVX2
+	return Portable
 }
 
-func (l Level) String() string { return [...]string{"portable", "avx2", "avx512"}[l] }
+func (l Level) String() string { return [...]string{"portable", "avx2"}[l] }
 
 // EachLevel yields every level that the processor supports, with Active set to
 // it. It is for tests and benchmarks, and no kernel may run concurrently.

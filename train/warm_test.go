@@ -1,0 +1,79 @@
+package train_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rootbox-dev/rootbox/internal/atomicfile"
+	"github.com/rootbox-dev/rootbox/internal/simulate"
+	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/run"
+	"github.com/rootbox-dev/rootbox/train"
+)
+
+// dataFile writes a file, and returns its path as a JSON string.
+func dataFile(t *testing.T, write func(io.Writer) error) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "data.csv")
+	require.NoError(t, atomicfile.Write(path, write))
+	return fmt.Sprintf("%q", path)
+}
+
+// largeProblem is large enough for a warm-up and for conjugate gradients.
+func largeProblem(t *testing.T) *network.Problem {
+	t.Helper()
+	recording := func(rows int) string {
+		return dataFile(t, func(w io.Writer) error { return simulate.Amplifier(w, rows, rand.New(rand.NewPCG(uint64(rows), 1))) })
+	}
+	return parse(t, `{"layers": [{"units": 8, "activation": "taylor(tanh, 5)", "bias": true}, {"units": 1, "activation": "linear"}],
+		"data": {"train": `+recording(12_000)+`, "validation": `+recording(2000)+`, "targets": [{"re": 3, "im": 4}],
+		"inputs": [{"re": 1, "im": 2, "lags": 10}, {"re": 1, "im": 2, "lags": 4, "conjugate": true}]}}`)
+}
+
+func TestALargeSetIsFittedToItsNoiseAtAnyThreadCount(t *testing.T) {
+	const noise = 2 * 0.0013 * 0.0013
+	p := largeProblem(t)
+	one := fit(t, p, nil, train.Options{Options: run.Options{Threads: 1}})
+	require.Less(t, one.Curve[0], 3*noise, "the warm-up did not come near")
+	require.InEpsilon(t, noise, one.Error, 0.15)
+	require.Equal(t, one, fit(t, p, nil, train.Options{Options: run.Options{Threads: 3}}))
+}
+
+func TestAnInterruptedWarmUpKeepsItsGains(t *testing.T) {
+	p := largeProblem(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	r, err := train.Fit(ctx, p, nil, train.Options{Options: run.Options{Progress: func(at run.Progress) {
+		if at.Phase == "warming up" && at.Done == 3 {
+			cancel()
+		}
+	}}})
+	require.ErrorIs(t, err, context.Canceled)
+	m, err := network.Measure(t.Context(), p.Net, r.Weights, p.Train, run.Options{})
+	require.NoError(t, err)
+	require.Equal(t, m.Error, r.Error)
+	require.Less(t, m.NMSEdB, -10.0)
+}
+
+func TestRawUnitsDoNotStopTraining(t *testing.T) {
+	file := dataFile(t, func(w io.Writer) (err error) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		for i := 0; i < 300 && err == nil; i++ {
+			a, b := rng.Float64(), rng.Float64()
+			_, err = fmt.Fprintf(w, "%v,%v,%v\n", 2e6+1e3*a, 1e-6*b, 1e5+1e4*math.Sin(3*a*b))
+		}
+		return err
+	})
+	p := parse(t, `{"weights": "real", "data": {"train": `+file+`},
+		"layers": [{"units": 6, "activation": "tanh", "bias": true}, {"units": 1, "activation": "linear", "bias": true}]}`)
+	m, err := network.Measure(t.Context(), p.Net, fit(t, p, nil, train.Options{MaxIterations: 50}).Weights, p.Train, run.Options{})
+	require.NoError(t, err)
+	require.Greater(t, m.R2, 0.999)
+}
