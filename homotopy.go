@@ -2,6 +2,7 @@ package rootbox
 
 import (
 	"context"
+	"math/big"
 	"slices"
 
 	"github.com/rootbox-dev/rootbox/groebner"
@@ -51,18 +52,12 @@ func solveByHomotopy(ctx context.Context, sys poly.System, where []poly.Conditio
 
 // checkTrackable returns the reason, if any, not to try path tracking.
 func checkTrackable(sys poly.System, route Route) error {
-	n, bezout := len(sys.Ring.Vars), 1.0
-	for _, p := range sys.Polys {
-		bezout *= float64(p.Degree())
-	}
-	switch {
-	case len(sys.Polys) != n || n == 0:
+	switch n := len(sys.Ring.Vars); {
+	case len(sys.Polys) != n:
 		return run.Undecidedf("path tracking needs as many equations as variables, not %d in %d", len(sys.Polys), n)
-	case bezout == 0:
+	case slices.ContainsFunc(sys.Polys, func(p poly.Poly) bool { return p.Degree() == 0 }):
 		return run.Undecidedf("path tracking needs roots to find, and an equation is a nonzero constant")
-	case n > homotopy.MaxVariables:
-		return run.Limitf("path tracking takes at most %d variables, not %d", homotopy.MaxVariables, n)
-	case route != RouteHomotopy && (n == 1 || bezout < minTracked):
+	case route != RouteHomotopy && (n == 1 || sys.Bezout().Cmp(big.NewInt(minTracked)) < 0):
 		return run.Undecidedf("the system is too small to track")
 	}
 	return nil

@@ -14,9 +14,9 @@ func (g *interpreter) pivot() {
 	for _, h := range g.halves() {
 		upper := g.size(Mem{Base: g.dst.Base, Index: column, Scale: 1, Disp: h})
 		lower := g.size(Mem{Base: g.src.Base, Index: column, Scale: 1, Disp: h})
-		VMULPD(g.src.Offset(h), upper, upper)
+		VMULPD(g.dst.Offset(h), upper, upper)
 		VMULPD(g.bar, upper, upper)
-		VMULPD(g.dst.Offset(h), lower, lower)
+		VMULPD(g.src.Offset(h), lower, lower)
 		VCMPPD(U8(0x11), lower, upper, upper) // upper < lower
 		masks = append(masks, upper)
 	}
@@ -68,6 +68,7 @@ func (g *interpreter) weigh() {
 		}
 	})
 	for i, sum := range sums {
+		VDIVPD(sum, load(g.one), sum)
 		VMOVUPD(sum, g.dst.Offset(i*vector))
 		VMOVUPD(load(g.src.Offset(imaginary+i*vector)), g.dst.Offset(imaginary+i*vector))
 	}
@@ -75,9 +76,13 @@ func (g *interpreter) weigh() {
 
 func (g *interpreter) invert() {
 	for _, h := range g.halves() {
-		re, im, scale := load(g.src.Offset(h)), load(g.src.Offset(h+imaginary)), YMM()
-		VMULPD(re, re, scale)
-		VFMADD231PD(im, im, scale)
+		// Scaling one factor of each square keeps it within range.
+		shrink, re, im, scale := g.size(g.src.Offset(h)), YMM(), YMM(), YMM()
+		VDIVPD(shrink, load(g.one), shrink)
+		VMULPD(g.src.Offset(h), shrink, re)
+		VMULPD(g.src.Offset(h+imaginary), shrink, im)
+		VMULPD(g.src.Offset(h), re, scale)
+		VFMADD231PD(g.src.Offset(h+imaginary), im, scale)
 		VDIVPD(scale, load(g.one), scale)
 		VMULPD(scale, re, re)
 		negated := zero()

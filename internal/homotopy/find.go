@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// MaxVariables and maxPaths are the limits on a system and on its roots.
-	MaxVariables, maxPaths = 128, 1 << 24
+	// The limits on a system and on its roots.
+	maxVariables, maxTerms, maxPaths = 128, 100_000, 1 << 24
 	// Batches grow from firstBatch paths, a sample that shows early how they end.
 	firstBatch, maxBatch = 32, 4096
 	// Monodromy is cheaper than a source with over fewPaths for each root. If it
@@ -86,9 +86,16 @@ func notClosed(reason string, args ...any) error {
 // is not isolated, or cannot be found. The result is the same on any number of
 // threads.
 func Find(ctx context.Context, sys poly.System, opt Options) (*Result, error) {
+	terms := 0
+	for _, p := range sys.Polys {
+		terms += len(p)
+	}
+	if n := len(sys.Polys); n > maxVariables || terms > maxTerms {
+		return nil, run.Limitf("path tracking takes at most %d variables and %d terms, not %d and %d", maxVariables, maxTerms, n, terms)
+	}
 	s := &search{Options: opt, problem: newProblem(ctx, sys), pathsPerRoot: fewPaths}
 	s.rng, s.provers = opt.Rand("homotopy", sys.Digest()), make([]provers, opt.Workers())
-	if bezout(s.sys.degrees) <= maxPaths && mayReachBezout(&s.sys) {
+	if s.sys.bezout <= maxPaths && mayReachBezout(&s.sys) {
 		s.source = newTotalDegree(&s.sys, s.rng)
 	} else {
 		s.source = newPolyhedral(&s.sys, opt.Options, s.rng)
@@ -137,7 +144,7 @@ func (s *search) afford(roots int) error {
 // method's time grows at least as the square of the number of roots, and with the
 // Bézout number too.
 func (s *search) budget() float64 {
-	return 8000 + 3*float64(s.count)*float64(s.count) + 5*float64(min(bezout(s.sys.degrees), 100_000))
+	return 8000 + 3*float64(s.count)*float64(s.count) + 5*float64(min(s.sys.bezout, 100_000))
 }
 
 // isWasteful reports whether the source has too many paths for the roots.

@@ -10,6 +10,7 @@ package homotopy
 // at s = 0, unless it has a term whose variables are 0 at no root.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -45,7 +46,10 @@ func newPolyhedral(sys *system, opt run.Options, rng *rand.Rand) *polyhedral {
 	n, nonzero := len(sys.polys), nonzeroVariables(sys)
 	p := &polyhedral{family: family{fixed: make([][]term, n), moving: make([][]movingTerm, n)}, opt: opt}
 	supports := make([][]poly.Monomial, n)
-	for i, terms := range sys.polys {
+	// The cells are found soonest with the simplest equations first.
+	for i, terms := range slices.SortedStableFunc(slices.Values(sys.polys), func(a, b []term) int {
+		return cmp.Or(degree(a)-degree(b), len(a)-len(b))
+	}) {
 		for _, t := range terms {
 			supports[i] = append(supports[i], t.mono)
 		}
@@ -60,9 +64,28 @@ func newPolyhedral(sys *system, opt run.Options, rng *rand.Rand) *polyhedral {
 		p.terms = append(p.terms, terms)
 	}
 	var err error
-	p.cells, err = mixed.New(supports, rng)
+	p.cells, err = mixed.New(supports, heights(p.terms, rng), rng)
 	p.decay, p.stuck = newDecay(complex(1, 0.35+0.2*rng.Float64())), err != nil
 	return p
+}
+
+// heights draws a height for each term. Very small coefficients get great ones, so
+// that paths start at about the magnitudes where they end.
+func heights(polys [][]term, rng *rand.Rand) [][]float64 {
+	const noise, deepest = 10, 700 // as natural logarithms of coefficients
+	heights, top := make([][]float64, len(polys)), 0.0
+	for i, terms := range polys {
+		for _, t := range terms {
+			height := 1 + min(-math.Log(cmplx.Abs(t.coef.Hi)), deepest) + noise*rng.Float64()
+			heights[i], top = append(heights[i], height), max(top, height)
+		}
+	}
+	for _, row := range heights {
+		for k := range row {
+			row[k] /= top + 1
+		}
+	}
+	return heights
 }
 
 // nonzeroVariables finds variables that are 0 at no root: those that divide all

@@ -22,9 +22,9 @@ type term struct {
 // A system is the input with xⱼ = 2^shifts[j]·yⱼ, and with each equation divided
 // by a power of two so that its coefficients' moduli add up to about 1.
 type system struct {
-	polys   [][]term
-	degrees []int
-	shifts  []int
+	polys  [][]term
+	bezout int // the product of the degrees, or maxPaths+1 if that is less
+	shifts []int
 	// modest says that the input's own numbers are well within a double's range.
 	modest bool
 }
@@ -36,7 +36,7 @@ func scale(ctx context.Context, sys poly.System) system {
 			logs[i] = append(logs[i], math.Max(log2(t.Coef.Re()), log2(t.Coef.Im())))
 		}
 	}
-	s := system{shifts: balance(ctx, sys, logs), modest: true}
+	s := system{shifts: balance(ctx, sys, logs), bezout: maxPaths + 1, modest: true}
 	a := ball.Arith{Prec: 128}
 	var exact, head ball.Big
 	for i, p := range sys.Polys {
@@ -57,9 +57,19 @@ func scale(ctx context.Context, sys poly.System) system {
 			lo := a.Sub(&exact, &exact, head.SetComplex(hi)).Ball().Mid
 			terms[k] = term{twoSum(hi, lo), t.Mono}
 		}
-		s.polys, s.degrees = append(s.polys, terms), append(s.degrees, p.Degree())
+		s.polys = append(s.polys, terms)
+	}
+	if b := sys.Bezout(); b.Cmp(big.NewInt(maxPaths)) <= 0 {
+		s.bezout = int(b.Int64())
 	}
 	return s
+}
+
+func degree(p []term) (d int) {
+	for _, t := range p {
+		d = max(d, t.mono.Degree())
+	}
+	return d
 }
 
 // twoSum returns hi + lo, where lo is the smaller, with the best Hi.

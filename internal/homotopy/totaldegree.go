@@ -42,21 +42,13 @@ type totalDegree struct {
 	total, given, stride int
 }
 
-// bezout returns the product of the degrees, or maxPaths+1 if that is less.
-func bezout(degrees []int) int {
-	product := int64(1)
-	for _, d := range degrees {
-		product = min(product*int64(min(d, maxPaths+1)), maxPaths+1)
-	}
-	return int(product)
-}
-
 func newTotalDegree(sys *system, rng *rand.Rand) *totalDegree {
 	n := len(sys.polys)
-	t := &totalDegree{family: family{fixed: sys.polys, series: 2}, degrees: sys.degrees, total: bezout(sys.degrees)}
-	for i, d := range sys.degrees {
+	t := &totalDegree{family: family{fixed: sys.polys, series: 2}, total: sys.bezout}
+	for i, p := range sys.polys {
 		power := make(poly.Monomial, n)
-		power[i] = uint32(d)
+		t.degrees = append(t.degrees, degree(p))
+		power[i] = uint32(t.degrees[i])
 		t.moving = append(t.moving, []movingTerm{{0, power}, {1, make(poly.Monomial, n)}})
 	}
 	t.course = arc{q: cmplx.Rect(0.4, 0.7+1.7*rng.Float64()), r: -1, factors: []complex128{1, -1}}
@@ -94,12 +86,13 @@ func mayReachBezout(sys *system) bool {
 	}
 	equations := make([]uint64, 1<<min(len(sys.polys), tried)) // by set of variables
 	for i, p := range sys.polys {
+		top := degree(p)
 		for _, t := range p {
 			set := uint64(0)
 			for j, e := range t.mono {
 				set |= uint64(min(e, 1)) << j
 			}
-			if t.mono.Degree() == sys.degrees[i] && set < uint64(len(equations)) {
+			if t.mono.Degree() == top && set < uint64(len(equations)) {
 				equations[set] |= 1 << i
 			}
 		}

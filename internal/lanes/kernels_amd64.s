@@ -176,9 +176,9 @@ not_combine:
 	VANDPD  magnitudeMask<>+0(SB), Y1, Y1
 	VANDPD  magnitudeMask<>+0(SB), Y2, Y2
 	VADDPD  Y2, Y1, Y1
-	VMULPD  (DI), Y0, Y0
+	VMULPD  (SI), Y0, Y0
 	VMULPD  pivotBar<>+0(SB), Y0, Y0
-	VMULPD  (SI), Y1, Y1
+	VMULPD  (DI), Y1, Y1
 	VCMPPD  $0x11, Y1, Y0, Y0
 	VMOVUPD 32(SI)(BX*1), Y1
 	VMOVUPD 96(SI)(BX*1), Y2
@@ -190,9 +190,9 @@ not_combine:
 	VANDPD  magnitudeMask<>+0(SB), Y2, Y2
 	VANDPD  magnitudeMask<>+0(SB), Y3, Y3
 	VADDPD  Y3, Y2, Y2
-	VMULPD  32(DI), Y1, Y1
+	VMULPD  32(SI), Y1, Y1
 	VMULPD  pivotBar<>+0(SB), Y1, Y1
-	VMULPD  32(SI), Y2, Y2
+	VMULPD  32(DI), Y2, Y2
 	VCMPPD  $0x11, Y2, Y1, Y1
 	VORPD   Y0, Y1, Y2
 	VTESTPD Y2, Y2
@@ -295,9 +295,13 @@ weigh_loop:
 	ADDQ        $0x08, AX
 	DECQ        DX
 	JNE         weigh_loop
+	VMOVUPD     ones<>+0(SB), Y2
+	VDIVPD      Y0, Y2, Y0
 	VMOVUPD     Y0, (SI)
 	VMOVUPD     64(DI), Y0
 	VMOVUPD     Y0, 64(SI)
+	VMOVUPD     ones<>+0(SB), Y0
+	VDIVPD      Y1, Y0, Y1
 	VMOVUPD     Y1, 32(SI)
 	VMOVUPD     96(DI), Y0
 	VMOVUPD     Y0, 96(SI)
@@ -308,25 +312,39 @@ not_weigh:
 	JNE          not_invert
 	VMOVUPD      (DI), Y0
 	VMOVUPD      64(DI), Y1
-	VMULPD       Y0, Y0, Y2
-	VFMADD231PD  Y1, Y1, Y2
+	VANDPD       magnitudeMask<>+0(SB), Y0, Y0
+	VANDPD       magnitudeMask<>+0(SB), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      ones<>+0(SB), Y1
+	VDIVPD       Y0, Y1, Y0
+	VMULPD       (DI), Y0, Y1
+	VMULPD       64(DI), Y0, Y0
+	VMULPD       (DI), Y1, Y2
+	VFMADD231PD  64(DI), Y0, Y2
 	VMOVUPD      ones<>+0(SB), Y3
 	VDIVPD       Y2, Y3, Y2
-	VMULPD       Y2, Y0, Y0
+	VMULPD       Y2, Y1, Y1
 	VXORPD       Y3, Y3, Y3
-	VFNMADD231PD Y2, Y1, Y3
-	VMOVUPD      Y0, (SI)
+	VFNMADD231PD Y2, Y0, Y3
+	VMOVUPD      Y1, (SI)
 	VMOVUPD      Y3, 64(SI)
 	VMOVUPD      32(DI), Y0
 	VMOVUPD      96(DI), Y1
-	VMULPD       Y0, Y0, Y2
-	VFMADD231PD  Y1, Y1, Y2
+	VANDPD       magnitudeMask<>+0(SB), Y0, Y0
+	VANDPD       magnitudeMask<>+0(SB), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      ones<>+0(SB), Y1
+	VDIVPD       Y0, Y1, Y0
+	VMULPD       32(DI), Y0, Y1
+	VMULPD       96(DI), Y0, Y0
+	VMULPD       32(DI), Y1, Y2
+	VFMADD231PD  96(DI), Y0, Y2
 	VMOVUPD      ones<>+0(SB), Y3
 	VDIVPD       Y2, Y3, Y2
-	VMULPD       Y2, Y0, Y0
+	VMULPD       Y2, Y1, Y1
 	VXORPD       Y3, Y3, Y3
-	VFNMADD231PD Y2, Y1, Y3
-	VMOVUPD      Y0, 32(SI)
+	VFNMADD231PD Y2, Y0, Y3
+	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y3, 96(SI)
 	JMP          next
 
@@ -562,9 +580,9 @@ not_sub:
 	VANDPD  magnitudeMask<>+0(SB), Y1, Y1
 	VANDPD  magnitudeMask<>+0(SB), Y2, Y2
 	VADDPD  Y2, Y1, Y1
-	VMULPD  (DI), Y0, Y0
+	VMULPD  (SI), Y0, Y0
 	VMULPD  pivotBar<>+0(SB), Y0, Y0
-	VMULPD  (SI), Y1, Y1
+	VMULPD  (DI), Y1, Y1
 	VCMPPD  $0x11, Y1, Y0, Y0
 	VORPD   Y0, Y0, Y1
 	VTESTPD Y1, Y1
@@ -661,9 +679,13 @@ weigh_loop:
 	ADDQ        $0x08, AX
 	DECQ        DX
 	JNE         weigh_loop
+	VMOVUPD     ones<>+0(SB), Y2
+	VDIVPD      Y0, Y2, Y0
 	VMOVUPD     Y0, (SI)
 	VMOVUPD     64(DI), Y0
 	VMOVUPD     Y0, 64(SI)
+	VMOVUPD     ones<>+0(SB), Y0
+	VDIVPD      Y1, Y0, Y1
 	VMOVUPD     Y1, 32(SI)
 	VMOVUPD     96(DI), Y0
 	VMOVUPD     Y0, 96(SI)
@@ -674,14 +696,21 @@ not_weigh:
 	JNE          not_invert
 	VMOVUPD      (DI), Y0
 	VMOVUPD      64(DI), Y1
-	VMULPD       Y0, Y0, Y2
-	VFMADD231PD  Y1, Y1, Y2
+	VANDPD       magnitudeMask<>+0(SB), Y0, Y0
+	VANDPD       magnitudeMask<>+0(SB), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPD      ones<>+0(SB), Y1
+	VDIVPD       Y0, Y1, Y0
+	VMULPD       (DI), Y0, Y1
+	VMULPD       64(DI), Y0, Y0
+	VMULPD       (DI), Y1, Y2
+	VFMADD231PD  64(DI), Y0, Y2
 	VMOVUPD      ones<>+0(SB), Y3
 	VDIVPD       Y2, Y3, Y2
-	VMULPD       Y2, Y0, Y0
+	VMULPD       Y2, Y1, Y1
 	VXORPD       Y3, Y3, Y3
-	VFNMADD231PD Y2, Y1, Y3
-	VMOVUPD      Y0, (SI)
+	VFNMADD231PD Y2, Y0, Y3
+	VMOVUPD      Y1, (SI)
 	VMOVUPD      Y3, 64(SI)
 	VXORPD       Y0, Y0, Y0
 	VMOVUPD      Y0, 32(SI)

@@ -1,6 +1,7 @@
 package lanes
 
 import (
+	"math"
 	"math/cmplx"
 	"math/rand/v2"
 	"testing"
@@ -83,7 +84,7 @@ func TestSolvePivotsInEachLane(t *testing.T) {
 			for lane := range m.Lanes() { // The solution is xⱼ = j + i.
 				for i, large := range rng.Perm(n) {
 					var sum complex128
-					rowScale := complex(float64(uint64(1)<<rng.IntN(60)), 0)
+					rowScale := complex(math.Ldexp(1, rng.IntN(800)-100), 0)
 					for j := range n {
 						entry := complex(float64(rng.IntN(3)-1), float64(rng.IntN(2))) / (1 << 30)
 						if j == large {

@@ -6,7 +6,7 @@ type LU struct {
 	b *Builder
 	// Rows are the entries. Factor overwrites them.
 	Rows     [][]Slot
-	heads    []Slot // the slot before each row: its size, and where it came from
+	heads    []Slot // the slot before each row: its weight, and where it came from
 	inverses []Slot // of the pivots
 	scratch  Slot
 }

@@ -99,7 +99,7 @@ func twoSum(a, b float64) (sum, lost float64) {
 
 func (m *Machine) pivot(upper, lower []Vector, column uint32) {
 	for l := range m.Lanes() {
-		if !(pivotBar*upper[column].size(l)*lower[0].Re[l] < lower[column].size(l)*upper[0].Re[l]) {
+		if !(pivotBar*upper[column].size(l)*upper[0].Re[l] < lower[column].size(l)*lower[0].Re[l]) {
 			continue
 		}
 		for word := l; word < Width; word += m.Lanes() {
@@ -119,13 +119,15 @@ func (m *Machine) weigh(sum Vector, pairs []uint32) Vector {
 			sum.Re[l] += a.size(l) * b.Re[l]
 		}
 	}
+	for l, size := range sum.Re {
+		sum.Re[l] = 1 / size
+	}
 	return sum
 }
 
 func (m *Machine) invert(v *Vector) (inverse Vector) {
 	for l := range m.Lanes() {
-		scale := 1 / (v.Re[l]*v.Re[l] + v.Im[l]*v.Im[l])
-		inverse.Re[l], inverse.Im[l] = v.Re[l]*scale, -v.Im[l]*scale
+		inverse.put(l, 1/v.At(l))
 	}
 	return inverse
 }

@@ -30,11 +30,11 @@ const (
 	opCombine
 	// opPivot exchanges the rows of count slots at dst and src in those lanes
 	// where src has much the larger entry at the operand's offset, compared with
-	// the row's size. A row's first slot has that size as its real part.
+	// the row's size. The real part of a row's first slot is one over its size.
 	opPivot
 	// opGather sets dst, in each lane, to the slot at offset count + Im src.
 	opGather
-	// opWeigh sets dst = Σ (|Re a| + |Im a|)·Re b + i·Im src over count pairs.
+	// opWeigh sets dst = 1/Σ (|Re a| + |Im a|)·Re b + i·Im src over count pairs.
 	opWeigh
 	// opInvert sets dst = 1/src, to double precision.
 	opInvert

@@ -54,8 +54,9 @@ type Subdivision struct {
 	Pivots int
 }
 
-// New lifts the supports, which have no repeated points.
-func New(supports [][]poly.Monomial, rng *rand.Rand) (*Subdivision, error) {
+// New lifts the supports, which have no repeated points, to these heights. They
+// are in [0, 1), and at least their trailing digits are random.
+func New(supports [][]poly.Monomial, heights [][]float64, rng *rand.Rand) (*Subdivision, error) {
 	n, degree := len(supports), 1
 	for _, support := range supports {
 		for _, m := range support {
@@ -71,7 +72,7 @@ func New(supports [][]poly.Monomial, rng *rand.Rand) (*Subdivision, error) {
 	s.height = 1 << 62 / (s.limit * int64(4*n*degree+2) * int64(degree))
 	start := &Cell{of: s, stage: -1, edges: make([][2]int32, n), Volume: 1, inverse: make([]int64, n*n)}
 	for i, support := range supports {
-		s.configs = append(s.configs, s.lift(i, support, rng))
+		s.configs = append(s.configs, s.lift(i, support, heights[i], rng))
 		start.edges[i], start.inverse[i*n+i] = [2]int32{0, int32(i + 1)}, 1
 	}
 	s.pending = []*Cell{start}
@@ -79,7 +80,7 @@ func New(supports [][]poly.Monomial, rng *rand.Rand) (*Subdivision, error) {
 }
 
 // lift draws heights for which the simplices' one mixed cell has edges 0, eᵢ.
-func (s *Subdivision) lift(i int, support []poly.Monomial, rng *rand.Rand) configuration {
+func (s *Subdivision) lift(i int, support []poly.Monomial, heights []float64, rng *rand.Rand) configuration {
 	c := configuration{degree: 1}
 	for _, m := range support {
 		c.degree = max(c.degree, int64(m.Degree()))
@@ -95,8 +96,8 @@ func (s *Subdivision) lift(i int, support []poly.Monomial, rng *rand.Rand) confi
 		}
 		c.simplex, c.both = append(c.simplex, vertex), append(c.both, scaled)
 	}
-	for _, m := range support {
-		p := point{height: rng.Int64N(s.height)}
+	for k, m := range support {
+		p := point{height: int64(heights[k] * float64(s.height))}
 		for j, e := range m {
 			if e > 0 {
 				p.entries = append(p.entries, entry{int32(j), int32(e)})

@@ -16,8 +16,18 @@ import (
 	"github.com/rootbox-dev/rootbox/run"
 )
 
+func lifted(supports [][]poly.Monomial, seed uint64) (*Subdivision, error) {
+	rng, heights := rand.New(rand.NewPCG(seed, 0)), make([][]float64, len(supports))
+	for i, support := range supports {
+		for range support {
+			heights[i] = append(heights[i], rng.Float64())
+		}
+	}
+	return New(supports, heights, rng)
+}
+
 func cellsOf(t testing.TB, supports [][]poly.Monomial, seed uint64) (cells []*Cell, volume int64) {
-	s, err := New(supports, rand.New(rand.NewPCG(seed, 0)))
+	s, err := lifted(supports, seed)
 	require.NoError(t, err)
 	for !s.Done() {
 		more, err := s.Next(t.Context(), run.Options{})
@@ -147,7 +157,7 @@ func TestLogarithmsSolveTheBinomials(t *testing.T) {
 
 func TestHugeVolumesAreRefused(t *testing.T) {
 	supports := [][]poly.Monomial{{{0, 0, 0}, {900, 1, 0}}, {{0, 0, 0}, {0, 900, 1}}, {{0, 0, 0}, {1, 0, 900}}}
-	s, err := New(supports, rand.New(rand.NewPCG(0, 0)))
+	s, err := lifted(supports, 0)
 	for err == nil && !s.Done() {
 		_, err = s.Next(t.Context(), run.Options{})
 	}
