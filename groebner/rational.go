@@ -12,6 +12,10 @@ import (
 	"github.com/rootbox-dev/rootbox/run"
 )
 
+// sharedBatchWork is the products for each prime above which up to four threads
+// share a batch. A basis takes few batches, so that wastes less time and memory.
+const sharedBatchWork = 2e7
+
 // lift returns the answer in characteristic 0, as probable and without its
 // dimension and degree.
 func (r *route) lift(ctx context.Context, opt Options) (*Basis, error) {
@@ -27,7 +31,11 @@ func (r *route) lift(ctx context.Context, opt Options) (*Basis, error) {
 		if err != nil {
 			return lift.Plan{}, err
 		}
-		return lift.Plan{Images: t.images, Bytes: t.program.Bytes()}, nil
+		plan := lift.Plan{Images: t.images, Bytes: t.program.Bytes()}
+		if r.method == direct && t.program.Work() > sharedBatchWork {
+			plan.AtOnce = (opt.Workers() + 3) / 4
+		}
+		return plan, nil
 	}
 	result, err := lift.Run(ctx, job, opt.Options)
 	if err != nil {
