@@ -115,10 +115,14 @@ func (p *Prover) prove(ctx context.Context, bits, maxPrec int) (*Zero, error) {
 	}
 	for {
 		p.save()
+		var z *Zero
 		err := p.converge(ctx)
+		if err == nil {
+			z, err = p.finish(ctx, bits)
+		}
 		switch {
 		case err == nil:
-			return p.finish(ctx, bits)
+			return z, nil
 		case !errors.Is(err, errRounding) && !errors.Is(err, errWanders):
 			return nil, err
 		case errors.Is(err, errWanders):
@@ -283,7 +287,7 @@ func (p *Prover) refine(ctx context.Context, z *Zero, bits int) error {
 			return err
 		}
 	}
-	return run.Undecidedf("interval Newton stalled at %d of %d bits", have, bits)
+	return errRounding
 }
 
 // enclose takes the last Newton step and gives z the discs that it proves,

@@ -94,6 +94,18 @@ func TestBoundsProveTheCount(t *testing.T) {
 	}
 }
 
+// Some of these systems' paths go to infinity very slowly.
+func TestSlowDivergenceIsNoMultipleRoot(t *testing.T) {
+	for system, roots := range map[string]int{
+		"x,y; x^2*y^3-x^4*y-3*x^2-3*y+3, 3*x^3*y-x^3*y^2+3*x":     7,
+		"x,y; 3*x^3*y^2+x*y^4-3*y^3-3*y+3, 3*x*y^2-x^2*y^3-x*y+3": 9,
+	} {
+		r, err := Find(t.Context(), read(t, system), counting(roots))
+		require.NoError(t, err)
+		assert.Len(t, r.Zeros, roots)
+	}
+}
+
 func TestLinearChangeIsExact(t *testing.T) {
 	sys := read(t, "x,y,z; (x+2*y-z)^4+(x+2*y-z)*(y+I*z)^2-1, (y+I*z)^5-(x+2*y-z)/3, (x/7+y+z)^3-2")
 	c := findChange(t.Context(), sys)

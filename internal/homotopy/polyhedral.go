@@ -35,6 +35,7 @@ type polyhedral struct {
 	// terms lists the series, equation by equation. An added constant is a pair
 	// of terms that cancel at s = 0, the second of which has no point of its own.
 	terms   [][]term
+	added   []int // the first series of each such pair
 	decay   *decay
 	waiting []*mixed.Cell
 	ready   []path // of cells that no longer wait
@@ -56,7 +57,7 @@ func newPolyhedral(sys *system, opt run.Options, rng *rand.Rand) *polyhedral {
 		if !slices.ContainsFunc(supports[i], func(m poly.Monomial) bool { return within(m, nonzero) }) {
 			c, one := cmplx.Rect(1/float64(len(terms)), 2*math.Pi*rng.Float64()), make(poly.Monomial, n)
 			terms = append(slices.Clip(terms), term{lanes.Number{Hi: c}, one}, term{lanes.Number{Hi: -c}, one})
-			supports[i] = append(supports[i], one)
+			supports[i], p.added = append(supports[i], one), append(p.added, p.series+len(terms)-2)
 		}
 		for _, t := range terms {
 			p.moving[i], p.series = append(p.moving[i], movingTerm{p.series, t.mono}), p.series+1
@@ -189,24 +190,31 @@ func (d *descent) expand(m *lanes.Machine, slots []lanes.Slot, lane int, s, unit
 	for k := 1; k <= order; k++ {
 		rates[k] = rates[k-1] * d.decay.z * complex(unit/float64(k), 0)
 	}
-	out, isExtended := m.Slots[slots[0]:], m.Lanes() < lanes.Width
+	rest, isExtended := slots, m.Lanes() < lanes.Width
 	lane &= lanes.Width - 1
 	for i, terms := range d.terms {
 		for t, slack := range d.slacks[i] {
-			series, coef := (*[order + 1]lanes.Vector)(out), &terms[t].coef
+			series, coef := (*[order + 1]lanes.Vector)(m.Slots[rest[0]:]), &terms[t].coef
 			whole, change := d.decay.at(slack * s)
 			c := coef.Hi * whole * (1 + change)
 			series[0].Re[lane], series[0].Im[lane] = real(c), imag(c)
 			if isExtended { // The low words matter near s = 0.
-				m.SetNumber(slots[0], lane, twoSum(coef.Hi*whole, coef.Hi*whole*change+coef.Lo*whole))
+				m.SetNumber(rest[0], lane, twoSum(coef.Hi*whole, coef.Hi*whole*change+coef.Lo*whole))
 			}
 			for k := 1; k <= order; k++ {
 				c = complex(real(c)*slack, imag(c)*slack)
 				v := c * rates[k]
 				series[k].Re[lane], series[k].Im[lane] = real(v), imag(v)
 			}
-			out, slots = out[order+1:], slots[order+1:]
+			rest = rest[order+1:]
 		}
+	}
+	// The first term of a pair takes the value of both, which would cancel.
+	whole, change := d.decay.at(s)
+	for _, series := range d.added {
+		first, second := slots[series*(order+1)], slots[(series+1)*(order+1)]
+		m.SetNumber(first, lane, lanes.Number{Hi: m.Slots[first].At(lane) * (1 - whole - whole*change)})
+		m.SetNumber(second, lane, lanes.Number{})
 	}
 }
 

@@ -32,6 +32,9 @@ type ending struct {
 	steps   int
 }
 
+// farOut is the size beyond which a path that fails may be going to infinity.
+const farOut = 1e4
+
 // An effort says how carefully paths are followed.
 type effort struct {
 	extended    bool
@@ -203,11 +206,11 @@ func (t *tracker) judge(lane int) bool {
 	default:
 		t.reject(lane)
 	}
-	diverges := st.s < t.earliest && st.speed > 0.1 && st.size > 1e4 || st.s < 1e-80
+	diverges := st.s < t.earliest && st.speed > 0.1 && st.size > farOut || st.s < 1e-80
 	if st.step > st.s*0x1p-44 && !diverges && st.refusals < 8 && st.steps < t.effort.steps {
 		return true
 	}
-	t.endings[st.path].settled = st.speed < 1e-3 && st.s < 1e-8
+	t.endings[st.path].settled = st.speed < 1e-3 && st.s < 1e-8 && st.size < farOut
 	return false
 }
 
@@ -219,7 +222,7 @@ func (t *tracker) polish(lane int, correction float64) bool {
 		return true
 	}
 	end := &t.endings[st.path]
-	if end.settled = true; correction <= t.accuracy {
+	if end.settled = st.size < farOut; correction <= t.accuracy {
 		end.point = make([]lanes.Number, len(t.scales))
 		for j, slot := range t.expansion[0] {
 			end.point[j] = t.m.Number(slot, lane)
