@@ -38,7 +38,9 @@ func NewAlgebra(ctx context.Context, sys poly.System, opt Options) (*Algebra, er
 	if !sys.IsReal() {
 		return nil, run.Inputf("trace forms need rational coefficients: take the system's RealParts or its Split")
 	}
-	r, err := Represent(ctx, sys, opt)
+	s := newSolver(sys, sys.Digest(), opt)
+	s.share = verifyShare
+	r, err := s.solve(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -15,8 +15,8 @@ import (
 const (
 	// cheapWork is always worth spending.
 	cheapWork = 3e7
-	// verifyShare is the part of the lifting's multiplications that is worth
-	// spending on substitution. A product of words takes as long as ten of those.
+	// verifyShare is the part of the lifting's multiplications that an Algebra
+	// spends on substitution. A product of words takes as long as ten of those.
 	verifyShare = 0.1
 )
 
@@ -29,7 +29,7 @@ func (s *solver) certify(ctx context.Context, r *RUR) error {
 		return nil
 	}
 	claim, radical := r.claim(), r.Distinct == r.Degree
-	if !s.opt.Prove && (claim.Work() > cheapWork+verifyShare*s.work || !radical && s.exactWork(r) > cheapWork) {
+	if !s.opt.Prove && (claim.Work() > cheapWork+s.share*s.work || !radical && s.exactWork(r) > cheapWork) {
 		return nil
 	}
 	err := r.verify(ctx, claim, s.opt.Options)

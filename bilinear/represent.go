@@ -35,31 +35,36 @@ func (o Options) groebner() groebner.Options {
 // A solver is one call of Represent.
 type solver struct {
 	opt    Options
+	given  poly.System
 	sys    poly.System // rational, in grevlex
-	digest []byte      // of the caller's system
+	digest []byte      // of the given system
 	primes *lift.Primes
 	used   int // primes
 	shape  groebner.Shape
 	work   float64 // multiplications that the lifting took
+	share  float64 // of that, what substitution may take unasked
 }
 
 // Represent returns the rational univariate representation of a system of
 // characteristic 0. If the solutions are none or infinitely many, the result
 // only says so. The same system and seed give the same result.
+//
+// Without Prove, only small systems are proved. For the others, the caller can
+// often prove the roots at less cost than Verify.
 func Represent(ctx context.Context, sys poly.System, opt Options) (*RUR, error) {
-	if sys.Ring.Char != 0 {
-		return nil, run.Inputf("solving needs characteristic 0, and the system's is %d", sys.Ring.Char)
-	}
-	return newSolver(sys, sys.Digest(), opt).solve(ctx, sys)
+	return newSolver(sys, sys.Digest(), opt).solve(ctx)
 }
 
 func newSolver(sys poly.System, digest []byte, opt Options) *solver {
 	primes := lift.NewPrimes(opt.Options, "charts", digest, lift.Kind{Bits: replay.Bits})
-	return &solver{opt: opt, sys: rational(sys), digest: digest, primes: primes}
+	return &solver{opt: opt, given: sys, sys: rational(sys), digest: digest, primes: primes}
 }
 
-// solve represents sys, which s was made for.
-func (s *solver) solve(ctx context.Context, sys poly.System) (*RUR, error) {
+func (s *solver) solve(ctx context.Context) (*RUR, error) {
+	sys := s.given
+	if sys.Ring.Char != 0 {
+		return nil, run.Inputf("solving needs characteristic 0, and the system's is %d", sys.Ring.Char)
+	}
 	first, err := s.measure(ctx)
 	if err != nil {
 		return nil, err

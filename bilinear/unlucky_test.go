@@ -36,7 +36,7 @@ func TestUnluckyFirstPrimes(t *testing.T) {
 			product.Mul(product, big.NewInt(int64(primes.At(count))))
 			sys, err := poly.ReadSystem(strings.NewReader("x,y\n0\n" + strings.ReplaceAll(text, "P", product.String())))
 			require.NoError(t, err)
-			r, err := newSolver(sys, digest, Options{}).solve(t.Context(), sys)
+			r, err := newSolver(sys, digest, Options{}).solve(t.Context())
 			name := fmt.Sprint(text, " with ", count+1, " primes")
 			require.NoError(t, err, name)
 			assert.Equal(t, want, [3]int{r.Dimension, r.Degree, r.Distinct}, name)
