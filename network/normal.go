@@ -57,7 +57,7 @@ type method interface {
 func NewNormal(net *Net, set *Set, realWeights bool, opt run.Options) *Normal {
 	n := &Normal{
 		splitter: newSplitter(net, opt), set: set, gradient: make([]complex128, net.NumWeights()),
-		real: realWeights, complexRows: realWeights && !(net.IsReal() && set.IsReal()),
+		real: realWeights, complexRows: realWeights && (!net.IsReal() || !set.IsReal()),
 	}
 	if n.whole.Normal = n; realWeights {
 		n.method = chooseMethod[float64](n)

@@ -110,7 +110,8 @@ func (b *bench) timeFit(p *network.Problem, threads int) (best timedFit, err err
 // stageForPeers writes the scripts, the samples and initial weights to a folder.
 func (b *bench) stageForPeers(p *network.Problem) (folder string, err error) {
 	test := cmp.Or(p.Test, p.Train)
-	if len(p.Constraints.Polys) > 0 || p.Real && !(p.Net.IsReal() && p.Train.IsReal() && test.IsReal()) {
+	realData := p.Net.IsReal() && p.Train.IsReal() && test.IsReal()
+	if len(p.Constraints.Polys) > 0 || p.Real && !realData {
 		return "", errors.New("the peers take no constraints, nor real weights with complex data")
 	}
 	if folder, err = os.MkdirTemp(b.dir, "trainers"); err != nil {

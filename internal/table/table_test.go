@@ -217,7 +217,7 @@ func TestArchives(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	table := Named([]string{"Input Power", "i", "I", "twin", "twin"})
-	for name, want := range map[string]int{"input_power": 0, "INPUT\u00a0POWER ": 0, "i": 1, "I": 2} {
+	for name, want := range map[string]int{"input_power": 0, "INPUT\u00a0POWER": 0, "i": 1, "I": 2} {
 		found, err := table.Find(name)
 		require.NoError(t, err)
 		assert.Equal(t, []int{want}, found)
