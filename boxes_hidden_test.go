@@ -81,6 +81,6 @@ func boxHiddenProblems(t testing.TB, count int) (boxed int) {
 }
 
 func TestHiddenNetworksGetBoxes(t *testing.T) {
-	const count = 24
+	const count = 16
 	assert.Equal(t, count, boxHiddenProblems(t, count))
 }

@@ -67,6 +67,7 @@ func TestOddTrainableNetworks(t *testing.T) {
 		{"lone singular point", sketch(t, "real", "2 z^2; 1 linear", "1 > 0", sumOfSquares...), false},
 		{"irrational singular points", sketch(t, "real", "1 linear", "0 0 1 > 1", "(w1_1_1^2-2)^2 + (w1_1_2-w1_1_1)^2"), false},
 		{"zero targets", sketch(t, "complex", "2 z^3; 1 z^2", "1 2 > 0; 3 1 > 0"), false},
+		{"narrow layer with a bias", sketch(t, "complex", "2 z^2; 1 z^2; 2 linear +b", "1 0 > 1 1; 0 1 > 2 0; 1 1 > 3 -1"), false},
 		{"narrow layer", sketch(t, "complex", "2 z^3 +b; 1 cubic +b; 2 linear", "1 0 > 1 2; 0 1 > 3 6; 1 1 > -1 -2; 2 1 > 5 10"), false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -86,6 +87,7 @@ func TestOddUntrainableNetworks(t *testing.T) {
 		"a complex target":                     sketch(t, "real", "2 cubic; 1 linear", "1 > i"),
 		"constraints contradict":               sketch(t, "complex", "1 z^2 +b", "1 > 5", "w1_1_1 = 2", "w1_1_1^2 = 3"),
 		"no real number gives":                 sketch(t, "real", "5 cubic +b; 1 z^2", "1 2 > 1; 2 1 > -1"),
+		"span at least 2 dimensions":           sketch(t, "complex", "3 cubic; 1 cubic; 2 linear +b", "1 0 > 1 1; 0 1 > 2 1; 1 1 > 1 2"),
 		"no common solution":                   sketch(t, "complex", "1 cubic", "1 > 1; 2 > 0"),
 		"but no real one":                      sketch(t, "real", "1 linear", "0 0 1 > 1", "(w1_1_1^2 + w1_1_2^2 + 1)^2"),
 	} {

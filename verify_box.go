@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rootbox-dev/rootbox/internal/ball"
 	"github.com/rootbox-dev/rootbox/internal/text"
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/network"
@@ -106,17 +107,17 @@ func (v *verifier) rootsNear(ctx context.Context, b WeightBox) (*finding, error)
 	if b.Exact != nil {
 		return v.statedRoot(ctx, b.Exact)
 	}
-	failure := run.Undecidedf("the slice does not leave a square system")
-	for _, restrict := range []bool{false, true} {
-		if len(v.cuts) > 0 || b.Multiplicity > 1 || restrict && b.Multiplicity > 0 {
-			break
+	failure := errNotSquare
+	if len(v.cuts) == 0 && b.Multiplicity <= 1 {
+		found, err := v.newtonFromCentre(ctx, v.netJob, b)
+		if failure = err; gaveUp(ctx, err) && b.Multiplicity == 0 {
+			if simpler, err := v.restricted(ctx, rounded(b.Centre())); err == nil {
+				found, failure = v.newtonFromCentre(ctx, simpler, b)
+			}
 		}
-		found, err := v.newtonFromCentre(ctx, b, restrict)
-		if !gaveUp(ctx, err) {
-			return found, err
-		}
-		if !restrict || errors.Is(err, errLeavesBox) {
-			failure = err
+		// Algebra is no help if Newton's method ran well, or is all that ever ran.
+		if !gaveUp(ctx, failure) || errors.Is(failure, errLeavesBox) || v.claims.Route == RouteNumeric {
+			return found, failure
 		}
 	}
 	v.solved.Do(func() { v.onSlice, v.sliceFail = v.solveStatedSlice(ctx) })
@@ -126,27 +127,32 @@ func (v *verifier) rootsNear(ctx context.Context, b WeightBox) (*finding, error)
 	return v.onSlice, v.sliceFail
 }
 
-var errLeavesBox = run.Undecidedf("Newton's method goes from its centre to a root outside it")
+var (
+	errNotSquare = run.Undecidedf("the slice does not leave a square system")
+	errLeavesBox = run.Undecidedf("Newton's method goes from its centre to a root outside it")
+)
 
-// newtonFromCentre proves the root that interval Newton reaches on the slice, in
-// the network's equations or in their restriction to the box.
-func (v *verifier) newtonFromCentre(ctx context.Context, b WeightBox, restrict bool) (found *finding, err error) {
-	j, centre := v.netJob, rounded(b.Centre())
-	if restrict {
-		if j, err = j.restricted(ctx, centre); err != nil {
-			return nil, err
-		}
+// newtonFromCentre proves the root of j's equations that interval Newton reaches
+// on the slice from a box's centre.
+func (v *verifier) newtonFromCentre(ctx context.Context, j *netJob, b WeightBox) (*finding, error) {
+	centre, free := b.Centre(), v.pins.Free(len(b.Re))
+	if j.Len() == 0 || j.Len() != len(free) {
+		return nil, errNotSquare
 	}
-	if j.Len() == 0 || j.Len() != len(centre)-len(v.pins) {
-		return nil, run.Undecidedf("the slice does not leave a square system")
+	start := make([]ball.Big, len(free))
+	for k, i := range free {
+		(&ball.Arith{Prec: 64 + centre[i].BitLen()}).SetNumber(&start[k], centre[i])
 	}
-	if found, err = j.proveOnSlice(ctx, j.enclosure, centre, v.pins, j.Len() <= maxThoroughOrder); err != nil {
+	prover := j.newProver(j.enclosure.Pin(v.pins), len(free) <= maxThoroughOrder)
+	zero, err := prover.ProveBig(ctx, start, j.firstBits())
+	if err != nil {
 		return nil, err
 	}
-	if !b.Overlaps(found.roots[0].Box) {
+	found, err := j.findingOf(prover, zero, v.pins)
+	if err == nil && !b.Overlaps(found.roots[0].Box) {
 		return nil, errLeavesBox
 	}
-	return found, nil
+	return found, err
 }
 
 // statedRoot tests a root that the answer gives exactly.

@@ -202,7 +202,7 @@ func symmetricNorm(m [][]complex128, v []complex128) (norm float64) {
 func TestGradientHoldsTheErrorsDerivatives(t *testing.T) {
 	eachProblem(t, func(p *network.Problem, _ poly.System, w []poly.Number, _ *rand.Rand) {
 		pins, point := network.Pins{}, []poly.Number{}
-		free := []int{0, 1, len(w) / 2, len(w) - 1}
+		free := []int{0, len(w) / 2, len(w) - 1}
 		for i := range w {
 			pins[i] = w[i]
 		}

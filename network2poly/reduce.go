@@ -43,6 +43,7 @@ func Reduce(ctx context.Context, p *network.Problem, opt run.Options) (*Reductio
 	samples := r.distinctSamples()
 	if r.Contradiction == "" {
 		r.requireRealTargets()
+		r.requireNarrowTargets(opt)
 	}
 	if r.Contradiction != "" {
 		return r, nil
