@@ -20,7 +20,7 @@ import (
 	"github.com/rootbox-dev/rootbox/run"
 )
 
-// AnyWidth, as a number of bits, asks for a proof with no refinement.
+// AnyWidth is the number of bits that asks for a proof with no refinement.
 const AnyWidth = math.MinInt32
 
 const (

@@ -16,8 +16,8 @@ import (
 
 // The bounds on a change of coordinates, whose matrix is inverted exactly.
 const (
-	maxChangeOrder = 24
-	maxChangeBits  = 1 << 13 // order times the longest entry
+	maxChangeOrder = 16
+	maxChangeBits  = 1 << 12 // order times the longest entry
 )
 
 // A change writes a system as outer(y), for y = forward(x) and x = backward(y).

@@ -43,13 +43,13 @@ type effort struct {
 	noise       float64 // a correction so small passes any test
 	accuracy    float64 // the largest last correction of a path that has arrived
 	earliest    float64 // from this s on, a path that is far out and moving is given up
-	steps       int
+	maxSteps    int
 }
 
 var (
-	hasty    = effort{contraction: 0.04, reach: 0.7, noise: 1e-7, accuracy: 1e-7, earliest: 1e-8, steps: 400}
-	careful  = effort{contraction: 0.002, reach: 0.5, noise: 1e-9, accuracy: 1e-8, earliest: 1e-12, steps: 1000}
-	extended = effort{extended: true, contraction: 0.015, reach: 0.7, noise: 1e-20, accuracy: 1e-8, earliest: 1e-40, steps: 1000}
+	hasty    = effort{contraction: 0.04, reach: 0.7, noise: 1e-7, accuracy: 1e-7, earliest: 1e-8, maxSteps: 400}
+	careful  = effort{contraction: 0.002, reach: 0.5, noise: 1e-9, accuracy: 1e-8, earliest: 1e-12, maxSteps: 1000}
+	extended = effort{extended: true, contraction: 0.015, reach: 0.7, noise: 1e-20, accuracy: 1e-8, earliest: 1e-40, maxSteps: 1000}
 )
 
 // cost returns the time of a step, compared with one in doubles.
@@ -207,7 +207,7 @@ func (t *tracker) judge(lane int) bool {
 		t.reject(lane)
 	}
 	diverges := st.s < t.earliest && st.speed > 0.1 && st.size > farOut || st.s < 1e-80
-	if st.step > st.s*0x1p-44 && !diverges && st.refusals < 8 && st.steps < t.effort.steps {
+	if st.step > st.s*0x1p-44 && !diverges && st.refusals < 8 && st.steps < t.maxSteps {
 		return true
 	}
 	t.endings[st.path].settled = st.speed < 1e-3 && st.s < 1e-8 && st.size < farOut
