@@ -38,10 +38,8 @@ func main() {
 	} {
 		DATA(8*i, U64(c))
 	}
-	for _, lanes := range []int{8, 16} {
-		scatter(lanes)
-		take(lanes)
-	}
+	scatter()
+	take()
 	gather()
 	mulAdd(1)
 	mulAdd(4)

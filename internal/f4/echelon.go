@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -21,6 +22,8 @@ type elimination struct {
 	committed int
 	sheets    []sheet
 }
+
+func passes(rows int) int { return (rows + lanes - 1) / lanes }
 
 // passOptions returns the options for making this many passes over the matrix.
 func (e *engine) passOptions(passes int) run.Options {
@@ -39,7 +42,7 @@ func (e *engine) passOptions(passes int) run.Options {
 func (e *engine) ready(worker int) (*reducer, error) {
 	r, m := e.reducers[worker], &e.matrix
 	if r.round != e.rounds {
-		if err := e.claim(int64(8*m.lanes+1)*int64(len(m.pivots)) + 128*int64(m.slots)); err != nil {
+		if err := e.claim(modp.ColumnBytes * int64(len(m.pivots)+m.slots)); err != nil {
 			return nil, err
 		}
 		r.reset(e)
@@ -91,7 +94,7 @@ func (x *elimination) runPasses() error {
 	if !x.schedule.wantsPass() {
 		return nil
 	}
-	opt := x.passOptions(x.matrix.passes(len(x.schedule.todo)))
+	opt := x.passOptions(passes(len(x.schedule.todo)))
 	return opt.For(x.ctx, opt.Threads, func(_, worker int) error {
 		err := x.work(worker)
 		if err != nil {
@@ -204,8 +207,7 @@ func (x *elimination) substitute() ([]row, error) {
 		return rows, nil
 	}
 	n := len(rows) - len(x.sheets[len(x.sheets)-1].rows)
-	passes, lanes := x.matrix.passes(n), x.matrix.lanes
-	return rows, x.passOptions(passes).For(x.ctx, passes, func(worker, i int) error {
+	return rows, x.passOptions(passes(n)).For(x.ctx, passes(n), func(worker, i int) error {
 		r, err := x.ready(worker)
 		if err != nil {
 			return err
@@ -224,8 +226,8 @@ func (x *elimination) substitute() ([]row, error) {
 func (e *engine) remainders() ([]row, error) {
 	e.recorder.begin(&e.matrix)
 	targets := e.matrix.allTargets()
-	rows, passes, lanes := make([]row, len(targets)), e.matrix.passes(len(targets)), e.matrix.lanes
-	return rows, e.passOptions(passes).For(e.ctx, passes, func(worker, i int) error {
+	rows, n := make([]row, len(targets)), passes(len(targets))
+	return rows, e.passOptions(n).For(e.ctx, n, func(worker, i int) error {
 		r, err := e.ready(worker)
 		if err != nil {
 			return err

@@ -19,7 +19,6 @@ type matrix struct {
 	entries int64
 	mapped  int64 // how many columns the blocks have in all
 	rows    int   // how many reducers
-	lanes   int   // how many rows a pass reduces
 	slots   int   // how many factors a sweep holds at once
 
 	// By id:
@@ -30,7 +29,7 @@ type matrix struct {
 	// By number:
 	ids    []uint32
 	pivots []pivot
-	probes []modp.Probe
+	forms  []modp.Pack
 
 	words int // of a key
 }
@@ -70,8 +69,6 @@ func (m *matrix) reset(l *layout) {
 
 func (m *matrix) monomial(col uint32) key { return m.keys[int(m.ids[col])*m.words:][:m.words] }
 
-func (m *matrix) passes(rows int) int { return (rows + m.lanes - 1) / m.lanes }
-
 // allTargets returns the numbers of the targets.
 func (m *matrix) allTargets() []int32 {
 	numbers := make([]int32, len(m.targets))
@@ -95,10 +92,6 @@ func (e *engine) arrange() error {
 		if t.cols = m.maps.from(d.blocks[t.block].cols)[:t.group.size]; t.lead != None {
 			t.lead = int32(m.place[t.lead])
 		}
-	}
-	// Half the lanes take half the memory, and are as quick where rows are sparse.
-	if m.lanes = modp.Lanes; len(m.targets) <= m.lanes/2 || len(order) > tune[8]<<10 && m.entries < int64(tune[9])*int64(len(order)) {
-		m.lanes /= 2
 	}
 	// The first piece of work is the pivots, and the others are the blocks.
 	grain := blockGrain(len(d.blocks), m.mapped/4)

@@ -9,6 +9,8 @@ import (
 	"github.com/rootbox-dev/rootbox/internal/modp"
 )
 
+const lanes = modp.Lanes
+
 // A row has a leading 1 in column lead, unless that is None, and then coefs in
 // cols. Zeros may be among the coefs, and the cols before lead have nothing else.
 type row struct {
@@ -35,7 +37,7 @@ type reducer struct {
 	cols  []uint32
 	packs []modp.Pack
 	dense []modp.Signed
-	rests [modp.Lanes][]modp.Signed
+	rests [lanes][]modp.Signed
 
 	// The results for this matrix.
 	keptCols  arena[uint32]
@@ -52,8 +54,8 @@ const combineRows = 64
 func (r *reducer) reset(e *engine) {
 	m := &e.matrix
 	r.field, r.matrix, r.groups, r.round = e.field, m, e.groups, e.rounds
-	r.Reset(e.field, m.lanes, len(m.pivots))
-	r.factors = resize(r.factors, max(m.slots, modp.Lanes, min(combineRows, len(m.targets))))
+	r.Reset(e.field, len(m.pivots))
+	r.factors = resize(r.factors, max(m.slots, lanes, min(combineRows, len(m.targets))))
 	r.active = resize(r.active, m.slots)
 	clear(r.active)
 	r.keptCols.release()

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
-
-	"github.com/rootbox-dev/rootbox/internal/modp"
 )
 
 // A pass is what one sweep reduces: some targets, one in each lane, or random
@@ -18,10 +16,10 @@ type pass struct {
 // The costs of a pass and of a screen, in about nanoseconds. Only their ratios
 // matter.
 const (
-	pivotCost  = 40 // for each row
-	putCost    = 2  // for each entry of a target
+	pivotCost  = 60 // for each row
+	putCost    = 3  // for each entry of a target
 	columnCost = 3  // for each column of a rectangle, besides 1 for each entry
-	probeCost  = 1.3
+	formCost   = 1.5
 )
 
 func rectangleCost(rows, cols int) int { return (columnCost + rows) * cols }
@@ -32,7 +30,6 @@ func rectangleCost(rows, cols int) int { return (columnCost + rows) * cols }
 // the lanes. It stops once the idle lanes have cost as much as a screen.
 type schedule struct {
 	e           *engine
-	lanes       int
 	exact       bool
 	rank, quota int
 	running     int     // passes that are planned and not reported
@@ -56,8 +53,8 @@ const cheapMatrix = 1 << 20
 func (e *engine) newSchedule(quota int) schedule {
 	m := &e.matrix
 	targets, entries := float64(len(m.targets)), float64(m.entries)
-	s := schedule{e: e, lanes: m.lanes, todo: m.allTargets(), quota: quota, yield: 1}
-	if s.exact = e.opt.Exact || targets <= modp.Lanes || targets*entries <= cheapMatrix; s.exact {
+	s := schedule{e: e, todo: m.allTargets(), quota: quota, yield: 1}
+	if s.exact = e.opt.Exact || targets <= 2*lanes || targets*entries <= cheapMatrix; s.exact {
 		return s
 	}
 	reducers := entries
@@ -65,8 +62,8 @@ func (e *engine) newSchedule(quota int) schedule {
 		reducers -= float64(m.targets[i].length())
 	}
 	s.sweepCost = pivotCost*float64(m.rows) + reducers*(1+columnCost*float64(m.mapped)/entries)
-	s.screenCost = pivotCost*(float64(len(m.pivots))+targets) + probeCost*entries
-	s.ended = quota == noQuota && e.rounds > 1 && e.yield*targets < probeLanes
+	s.screenCost = pivotCost*(float64(len(m.pivots))+targets) + formCost*entries
+	s.ended = quota == noQuota && e.rounds > 1 && e.yield*targets < lanes
 	return s
 }
 
@@ -83,35 +80,35 @@ func (e *engine) convinced(zeros int) bool {
 // restart begins again after a screen.
 func (s *schedule) restart(picks, others []int32) {
 	s.todo, s.doubts, s.sure = append(picks, others...), nil, len(picks)
-	s.waste, s.yield, s.streak, s.ended = 0, 1, 0, len(picks) < probeLanes
+	s.waste, s.yield, s.streak, s.ended = 0, 1, 0, len(picks) < lanes
 	if !s.ended && s.e.recorder == nil {
-		s.yield, s.sure = float64(2*s.lanes)/float64(len(s.todo)), 0
+		s.yield, s.sure = float64(2*lanes)/float64(len(s.todo)), 0
 	}
 }
 
 // wantsPass reports whether another pass should come before a screen.
 func (s *schedule) wantsPass() bool {
 	switch {
-	case len(s.todo) == 0 || s.rank+s.lanes*s.running >= s.quota:
+	case len(s.todo) == 0 || s.rank+lanes*s.running >= s.quota:
 		return false
 	case s.exact || s.sure > 0 || s.waste == 0 && !s.ended:
 		return true
 	case s.ended:
 		return false
-	case len(s.doubts) == 0 && s.plainCost*float64(len(s.todo)/s.lanes+1) < s.screenCost:
+	case len(s.doubts) == 0 && s.plainCost*float64(len(s.todo)/lanes+1) < s.screenCost:
 		return true
 	}
 	return s.waste < s.screenCost*float64(tune[2])/100
 }
 
 func (s *schedule) next() (p pass) {
-	width := s.lanes
+	width := lanes
 	switch {
 	case s.ended && !s.exact:
 		width = s.sure
-	case s.exact || s.sure > 0 || s.e.recorder != nil || s.yield > 0.75 || len(s.todo) <= s.lanes:
+	case s.exact || s.sure > 0 || s.e.recorder != nil || s.yield > 0.75 || len(s.todo) <= lanes:
 	case s.plainCost == 0 || s.plainCost > s.yield*s.sweepCost*float64(tune[4])/100:
-		width, p.rng = int(float64(s.lanes)/max(s.yield, 1e-6)), s.e.random()
+		width, p.rng = int(lanes/max(s.yield, 1e-6)), s.e.random()
 	}
 	width, s.running = min(width, len(s.todo)), s.running+1
 	p.targets, s.todo, s.sure = s.todo[:width], s.todo[width:], 0
@@ -122,25 +119,25 @@ func (s *schedule) next() (p pass) {
 func (s *schedule) report(p pass, cost int, independent uint32) {
 	found := bits.OnesCount32(independent)
 	s.rank, s.running = s.rank+found, s.running-1
-	s.waste += float64(cost) * float64(s.lanes-found) / float64(s.lanes)
+	s.waste += float64(cost) * float64(lanes-found) / lanes
 	if p.rng != nil {
-		if s.e.trials++; !s.e.convinced(s.lanes - bits.Len32(independent)) {
+		if s.e.trials++; !s.e.convinced(lanes - bits.Len32(independent)) {
 			s.doubts = append(s.doubts, p.targets...)
 		}
-		rate := float64(max(found, s.lanes/8))
-		if found == s.lanes {
+		rate := float64(max(found, lanes/8))
+		if found == lanes {
 			rate = 1.25 * float64(found)
 		}
 		s.yield = rate / float64(len(p.targets))
 		return
 	}
-	s.yield, s.plainCost = (s.yield+float64(found)/float64(s.lanes))/2, (s.plainCost+float64(cost))/2
+	s.yield, s.plainCost = (s.yield+float64(found)/lanes)/2, (s.plainCost+float64(cost))/2
 	// A long run that stops dead has usually found everything.
 	run := bits.TrailingZeros32(^independent)
-	if run == found && s.streak+run >= 2*s.lanes && found <= s.lanes-3 {
+	if run == found && s.streak+run >= 32 && found <= lanes-3 {
 		s.waste += 10 * float64(cost)
 	}
-	if s.streak += run; run < s.lanes {
+	if s.streak += run; run < lanes {
 		s.streak = 0
 	}
 }

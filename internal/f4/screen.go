@@ -6,8 +6,6 @@ import (
 	"github.com/rootbox-dev/rootbox/internal/modp"
 )
 
-const probeLanes = modp.ProbeLanes
-
 // A screen tells which targets lie outside the span of the reducers and the
 // sheets. It draws random linear forms that vanish on those, by giving the other
 // columns random values and solving from right to left. That only reads the
@@ -20,7 +18,7 @@ type screen struct {
 	cleared []int32
 }
 
-// Above this prime, ProbeLanes forms vanish on a vector by chance with
+// Above this prime, Lanes forms vanish on a vector by chance with
 // probability below 2⁻¹¹², so a target that they clear is not looked at again.
 const smallPrime = 1 << 14
 
@@ -39,9 +37,9 @@ func (s *screen) run(targets []int32) (picks, others []int32, err error) {
 	}
 	s.cleared = s.cleared[:0]
 	s.trials++
-	var forms [probeLanes][]modp.Signed
+	var forms [lanes][]modp.Signed
 	for i, at := range targets {
-		if values[i] != (modp.Probe{}) {
+		if values[i] != (modp.Pack{}) {
 			others = append(others, at)
 			for lane, x := range values[i] {
 				forms[lane] = append(forms[lane], x)
@@ -59,20 +57,20 @@ func (s *screen) run(targets []int32) (picks, others []int32, err error) {
 	return picks, slices.DeleteFunc(others, func(at int32) bool { return at == None }), nil
 }
 
-// drawForms sets the matrix's probes.
+// drawForms sets the matrix's forms.
 func (s *screen) drawForms() error {
 	m, f, rng := &s.matrix, s.field, s.random()
 	stat.cost += int64(pivotCost * len(m.pivots))
-	m.probes = resize(m.probes, len(m.pivots))
+	m.forms = resize(m.forms, len(m.pivots))
 	for col := range m.pivots {
 		if m.pivots[col].group == None {
-			f.Randomize(m.probes[col][:], rng)
+			f.Randomize(m.forms[col][:], rng)
 		}
 	}
 	for _, sheet := range slices.Backward(s.sheets) {
 		for _, r := range sheet.rows {
-			m.probes[r.lead] = modp.Probe{}
-			f.SubRow(&m.probes[r.lead], m.probes, r.cols, r.coefs)
+			m.forms[r.lead] = modp.Pack{}
+			f.SubRow(&m.forms[r.lead], m.forms, r.cols, r.coefs)
 			stat.count(3, 1, len(r.coefs))
 		}
 		if err := s.ctx.Err(); err != nil {
@@ -82,8 +80,8 @@ func (s *screen) drawForms() error {
 	for col := len(m.pivots) - 1; col >= 0; col-- {
 		if p := &m.pivots[col]; p.group != None {
 			g := s.groups[p.group]
-			m.probes[col] = modp.Probe{}
-			f.SubRow(&m.probes[col], m.probes, m.maps.from(p.cols)[p.from:], g.coefs[p.offset+p.from:p.offset+g.size])
+			m.forms[col] = modp.Pack{}
+			f.SubRow(&m.forms[col], m.forms, m.maps.from(p.cols)[p.from:], g.coefs[p.offset+p.from:p.offset+g.size])
 			stat.count(3, 1, int(g.size-p.from))
 		}
 		if col%256 == 0 && s.ctx.Err() != nil {
@@ -94,17 +92,17 @@ func (s *screen) drawForms() error {
 }
 
 // evaluate returns the forms' values on the targets.
-func (s *screen) evaluate(targets []int32) ([]modp.Probe, error) {
-	m, values := &s.matrix, make([]modp.Probe, len(targets))
+func (s *screen) evaluate(targets []int32) ([]modp.Pack, error) {
+	m, values := &s.matrix, make([]modp.Pack, len(targets))
 	return values, s.split(len(targets), 64, func(_ *scratch, from, to int) error {
 		for i := from; i < to; i++ {
 			t := &m.targets[targets[i]]
 			if t.lead != None {
-				for lane, x := range m.probes[t.lead] {
+				for lane, x := range m.forms[t.lead] {
 					values[i][lane] = s.field.Negate(x)
 				}
 			}
-			s.field.SubRow(&values[i], m.probes, t.cols[t.start:], t.tail())
+			s.field.SubRow(&values[i], m.forms, t.cols[t.start:], t.tail())
 			stat.count(3, 1, t.length())
 		}
 		return nil

@@ -38,7 +38,7 @@ func (r *reducer) echelonize() (sheets []sheet, independent uint32) {
 		return nil, 0
 	}
 	var rows []row
-	dense := make([][]modp.Signed, 0, modp.Lanes)
+	dense := make([][]modp.Signed, 0, lanes)
 	for lane, rest := range &r.rests {
 		if rest != nil {
 			dense, rows = append(dense, rest), append(rows, row{coefs: rest, target: int32(lane)})

@@ -1,6 +1,6 @@
 package f4
 
-var tune = [10]int{0, 50, 400, 16, 25, 20, 20, 32, 32, 64}
+var tune = [10]int{0, 50, 400, 16, 25, 20, 20, 32, 256, 0}
 
 type stats struct {
 	cost, lookups, pivots, passes int64

@@ -4,32 +4,21 @@
 
 package modp
 
-// scatter8AVX2 is scatterGo for n > 0 columns and rows > 0. The last column's
+// scatterAVX2 is scatterGo for n > 0 columns and rows > 0. The last column's
 // coefficients are at each factor's Offset + end - 1.
 //
 //go:noescape
-func scatter8AVX2(f *uint32, base *int64, touched *byte, cols *uint32, n int, factors *[16]int32, rows int, coefs *int32, end int)
+func scatterAVX2(f *uint32, base *[8]int64, touched *byte, cols *uint32, n int, factors *[8]int32, rows int, coefs *int32, end int)
 
-// take8AVX2 is takeGo. dst is the start of a Factor.
+// takeAVX2 is takeGo. dst is the start of a Factor.
 //
 //go:noescape
-func take8AVX2(f *uint32, dst *[16]int32, src *int64) uint32
-
-// scatter16AVX2 is scatterGo for n > 0 columns and rows > 0. The last column's
-// coefficients are at each factor's Offset + end - 1.
-//
-//go:noescape
-func scatter16AVX2(f *uint32, base *int64, touched *byte, cols *uint32, n int, factors *[16]int32, rows int, coefs *int32, end int)
-
-// take16AVX2 is takeGo. dst is the start of a Factor.
-//
-//go:noescape
-func take16AVX2(f *uint32, dst *[16]int32, src *int64) uint32
+func takeAVX2(f *uint32, dst *[8]int32, src *[8]int64) uint32
 
 // gatherAVX2 is gatherGo.
 //
 //go:noescape
-func gatherAVX2(f *uint32, dst *[8]int32, probes *[8]int32, cols *uint32, coefs *int32, n int)
+func gatherAVX2(f *uint32, dst *[8]int32, forms *[8]int32, cols *uint32, coefs *int32, n int)
 
 // mulAdd1AVX2 is mulAddGo on 1 of the rows, for k0 < k1 and whole vectors of columns.
 //

@@ -9,13 +9,17 @@ import (
 
 //go:generate go run -C ../../_asm ./modp -out ../internal/modp/kernels_amd64.s -stubs ../internal/modp/kernels_amd64.go -pkg modp
 
-// Lanes is how many rows an Accumulator holds, or twice that of a narrow one.
-const Lanes = 16
+// Lanes is how many rows an Accumulator holds. Their sums in one column fill a
+// cache line.
+const Lanes = 8
 
 // foldEvery products of Signed residues can be added to a folded sum. With
 // p = 2³¹(1-e) near its limit and in units of 2⁶⁰, they reach 8(1-e)² and the
 // folded sum 8e, which leaves room for the low half.
 const foldEvery = 8
+
+// fold returns a number congruent to x with room for foldEvery products.
+func (f *Field) fold(x int64) int64 { return x&(1<<32-1) + x>>32*int64(f.wrap) }
 
 // A Pack holds one residue for each lane.
 type Pack = [Lanes]Signed
@@ -34,38 +38,31 @@ func (x *Factor) Randomize(f *Field, rng *rand.Rand) {
 	x.odd = [Lanes - 1]Signed(x.Pack[1:])
 }
 
-// slot returns where a column has a lane's sum: of each eight, the even lanes
-// come first.
-func slot(lane int) int { return lane&8 + lane&1*4 + lane>>1&3 }
+// sums holds any representative for each lane, the even lanes first.
+type sums = [Lanes]int64
 
-// fold returns a number congruent to x with room for foldEvery products.
-func (f *Field) fold(x int64) int64 { return x&(1<<32-1) + x>>32*int64(f.wrap) }
+func slot(lane int) int { return lane&1*(Lanes/2) + lane>>1&(Lanes/2-1) }
 
-// An Accumulator is a few rows of a sparse matrix under elimination, stored
+// ColumnBytes is the memory that a column of an Accumulator takes.
+const ColumnBytes = 8*Lanes + 1
+
+// An Accumulator is Lanes rows of a sparse matrix under elimination, stored
 // densely and unreduced. It remembers which columns may be nonzero.
 type Accumulator struct {
 	field   *Field
-	lanes   int
-	sums    []int64 // by column, then slot; any representatives
+	sums    []sums
 	touched []byte
 }
 
-// Reset sets the field, the lanes (Lanes or half that) and the number of
-// columns. All columns must have been taken.
-func (a *Accumulator) Reset(f *Field, lanes, columns int) {
-	a.field, a.lanes = f, lanes
-	a.sums, a.touched = zeros(a.sums, lanes*columns), zeros(a.touched, columns)
-}
-
-// zeros returns n zeros, in the memory of s if that is enough. All of s is zero.
-func zeros[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, n+min(n/2, 1<<20))
+// Reset sets the field and the number of columns. All must have been taken.
+func (a *Accumulator) Reset(f *Field, columns int) {
+	a.field = f
+	if columns > cap(a.sums) {
+		room := columns + min(columns/2, 1<<15)
+		a.sums, a.touched = make([]sums, room), make([]byte, room)
 	}
-	return s[:n]
+	a.sums, a.touched = a.sums[:columns], a.touched[:columns]
 }
-
-func (a *Accumulator) column(col uint32) []int64 { return a.sums[int(col)*a.lanes:][:a.lanes] }
 
 // Touch makes Next stop at the column.
 func (a *Accumulator) Touch(col uint32) { a.touched[col] = 1 }
@@ -89,10 +86,10 @@ func (a *Accumulator) search(from uint32) uint32 {
 // Put writes a row to a lane that is zero in these columns, so that Take
 // returns coefs there.
 func (a *Accumulator) Put(lane int, cols []uint32, coefs []Signed) {
-	sums, touched, lanes, at := a.sums, a.touched, a.lanes, slot(lane)
+	at, sums, touched := slot(lane), a.sums, a.touched[:len(a.sums)]
 	for k, c := range coefs[:len(cols)] {
-		col := int(cols[k])
-		sums[col*lanes+at], touched[col] = -int64(c), 1
+		col := cols[k]
+		sums[col][at], touched[col] = -int64(c), 1
 	}
 }
 
@@ -103,30 +100,26 @@ func (a *Accumulator) Take(dst *Factor, col uint32) uint32 {
 		return 0
 	}
 	a.touched[col] = 0
-	switch src := &a.sums[int(col)*a.lanes]; {
-	case simd.Active < simd.AVX2:
-		return takeGo(a.field, &dst.Pack, a.column(col))
-	case a.lanes == Lanes:
-		return take16AVX2(&a.field.P, &dst.Pack, src)
-	default:
-		return take8AVX2(&a.field.P, &dst.Pack, src)
+	if simd.Active >= simd.AVX2 {
+		return takeAVX2(&a.field.P, &dst.Pack, &a.sums[col])
 	}
+	return a.field.takeGo(&dst.Pack, &a.sums[col])
 }
 
-func takeGo(f *Field, dst *Pack, src []int64) (nonzero uint32) {
-	for lane := range src {
+func (f *Field) takeGo(dst *Pack, src *sums) (nonzero uint32) {
+	for lane := range dst {
 		dst[lane] = f.Signed(f.ReduceInt(-f.fold(src[slot(lane)])))
 		if dst[lane] != 0 {
 			nonzero |= 1 << lane
 		}
 	}
-	clear(src)
+	*src = sums{}
 	return nonzero
 }
 
-// stripe is how many columns stay in the first-level cache while rows pass
+// Stripe is how many columns stay in the first-level cache while rows pass
 // over them, foldEvery at a time.
-const stripe = 128
+var Stripe = 256
 
 // Add adds a rectangle of a matrix, each row times its factor: for k in
 // [from, to), a row has coefs[Offset+k] in column cols[k]. The assembly checks
@@ -134,18 +127,15 @@ const stripe = 128
 func (a *Accumulator) Add(rows []Factor, coefs []Signed, cols []uint32, from, to int) {
 	for len(rows) > 0 && from < to {
 		end := to
-		if len(rows) > foldEvery && to-from > stripe+stripe/2 {
-			end = from + stripe
+		if len(rows) > foldEvery && to-from > Stripe+Stripe/2 {
+			end = from + Stripe
 		}
-		switch part := cols[from:end]; {
-		case simd.Active < simd.AVX2:
+		if part := cols[from:end]; simd.Active >= simd.AVX2 {
+			scatterAVX2(&a.field.P, &a.sums[0], &a.touched[0], &part[0], len(part), &rows[0].Pack, len(rows), &coefs[0], end)
+		} else {
 			for r := 0; r < len(rows); r += foldEvery {
 				a.scatterGo(rows[r:min(len(rows), r+foldEvery)], coefs, part, from)
 			}
-		case a.lanes == Lanes:
-			scatter16AVX2(&a.field.P, &a.sums[0], &a.touched[0], &part[0], len(part), &rows[0].Pack, len(rows), &coefs[0], end)
-		default:
-			scatter8AVX2(&a.field.P, &a.sums[0], &a.touched[0], &part[0], len(part), &rows[0].Pack, len(rows), &coefs[0], end)
 		}
 		from = end
 	}
@@ -155,21 +145,45 @@ func (a *Accumulator) Add(rows []Factor, coefs []Signed, cols []uint32, from, to
 func (a *Accumulator) scatterGo(rows []Factor, coefs []Signed, cols []uint32, from int) {
 	for k, col := range cols {
 		a.touched[col] = 1
+		s := &a.sums[col]
 		var column [foldEvery]int64
 		for r := range rows {
 			column[r] = int64(coefs[int(rows[r].Offset)+from+k])
 		}
-		for lane, f := 0, a.field; lane < a.lanes; lane += 4 {
-			s := (*[6]int64)(a.column(col)[slot(lane):])
-			s0, s1, s2, s3 := f.fold(s[0]), f.fold(s[4]), f.fold(s[1]), f.fold(s[5])
+		for i, f := 0, a.field; i < Lanes/2; i += 2 {
+			s0, s1, s2, s3 := f.fold(s[i]), f.fold(s[i+Lanes/2]), f.fold(s[i+1]), f.fold(s[i+1+Lanes/2])
 			for r := range rows {
-				c, x := column[r%foldEvery], (*[4]Signed)(rows[r].Pack[lane:])
+				c, x := column[r%foldEvery], (*[4]Signed)(rows[r].Pack[2*i:])
 				s0 += c * int64(x[0])
 				s1 += c * int64(x[1])
 				s2 += c * int64(x[2])
 				s3 += c * int64(x[3])
 			}
-			s[0], s[4], s[1], s[5] = s0, s1, s2, s3
+			s[i], s[i+Lanes/2], s[i+1], s[i+1+Lanes/2] = s0, s1, s2, s3
 		}
+	}
+}
+
+// SubRow subtracts from dst the values of Lanes linear forms on a sparse row,
+// given their values on each column. The assembly does not check the columns.
+func (f *Field) SubRow(dst *Pack, forms []Pack, cols []uint32, coefs []Signed) {
+	switch cols = cols[:len(coefs)]; {
+	case len(coefs) == 0:
+	case simd.Active >= simd.AVX2:
+		gatherAVX2(&f.P, dst, &forms[0], &cols[0], &coefs[0], len(coefs))
+	default:
+		f.gatherGo(dst, forms, cols, coefs)
+	}
+}
+
+func (f *Field) gatherGo(dst *Pack, forms []Pack, cols []uint32, coefs []Signed) {
+	var sums [Lanes]int64
+	for k, c := range coefs {
+		for lane, x := range &forms[cols[k]] {
+			sums[lane] = f.fold(sums[lane]) - int64(c)*int64(x)
+		}
+	}
+	for lane, sum := range sums {
+		dst[lane] = f.Signed(f.ReduceInt(sum + int64(dst[lane])))
 	}
 }

@@ -94,15 +94,10 @@ func factor(x []Signed, offset int) Factor {
 }
 
 func TestAccumulator(t *testing.T) {
-	testAccumulator(t, Lanes)
-	testAccumulator(t, Lanes/2)
-}
-
-func testAccumulator(t *testing.T, lanes int) {
-	const columns = 300
+	const columns = 600
 	eachField(t, func(t *testing.T, f *Field, draw func(int) []Signed) {
 		var a Accumulator
-		a.Reset(f, lanes, columns)
+		a.Reset(f, columns)
 		var want [columns]Pack
 		rng := rand.New(rand.NewPCG(3, 4))
 		for _, rows := range []int{1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 9, 16, 17, 43} {
@@ -124,32 +119,32 @@ func testAccumulator(t *testing.T, lanes int) {
 		for col := range uint32(columns) {
 			var got Factor
 			nonzero := a.Take(&got, col)
-			for lane, x := range want[col][:lanes] {
+			for lane, x := range want[col] {
 				if got.Pack[lane] != f.Negate(x) || (nonzero>>lane&1 == 1) != (x != 0) {
 					t.Fatalf("column %d: took %v, mask %b, from %v", col, got, nonzero, want[col])
 				}
 			}
 		}
 		require.EqualValues(t, columns, a.Next(0))
-		require.Equal(t, make([]int64, lanes*columns), a.sums)
+		require.Equal(t, make([]sums, columns), a.sums)
 	})
 }
 
 func TestSubRow(t *testing.T) {
 	eachField(t, func(t *testing.T, f *Field, draw func(int) []Signed) {
-		probes, cols := make([]Probe, 40), make([]uint32, 40)
-		for i := range probes {
-			probes[i], cols[i] = Probe(draw(ProbeLanes)), uint32(i*7%40)
+		forms, cols := make([]Pack, 40), make([]uint32, 40)
+		for i := range forms {
+			forms[i], cols[i] = Pack(draw(Lanes)), uint32(i*7%40)
 		}
 		for n := range len(cols) {
-			got, coefs := Probe(draw(ProbeLanes)), draw(n)
+			got, coefs := Pack(draw(Lanes)), draw(n)
 			want := got
 			for k, c := range coefs {
-				for lane, x := range probes[cols[k]] {
+				for lane, x := range forms[cols[k]] {
 					want[lane] = addProduct(f, want[lane], -c, x)
 				}
 			}
-			f.SubRow(&got, probes, cols, coefs)
+			f.SubRow(&got, forms, cols, coefs)
 			require.Equal(t, want, got)
 		}
 	})
@@ -230,7 +225,7 @@ func residues(n int) []Signed {
 func BenchmarkAccumulator(b *testing.B) {
 	const columns, length = 40_000, 4000
 	var a Accumulator
-	a.Reset(New(1<<31-1), Lanes, columns)
+	a.Reset(New(1<<31-1), columns)
 	cols := make([]uint32, columns)
 	for k, col := range rand.Perm(columns) {
 		cols[k] = uint32(col)
@@ -249,8 +244,8 @@ func BenchmarkAccumulator(b *testing.B) {
 			}
 		})
 	}
-	probes, coefs := make([]Probe, columns), residues(columns)
-	benchmarkLevels(b, "SubRow", columns*ProbeLanes, func() { a.field.SubRow(&probes[0], probes, cols, coefs) })
+	forms, coefs := make([]Pack, columns), residues(columns)
+	benchmarkLevels(b, "SubRow", columns*Lanes, func() { a.field.SubRow(&forms[0], forms, cols, coefs) })
 	var x Factor
 	benchmarkLevels(b, "Take", Lanes, func() { a.Touch(0); a.Take(&x, 0) })
 }

@@ -3,15 +3,14 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
-	. "github.com/mmcloughlin/avo/reg"
 )
 
-// gather emits the kernel that sums a sparse row's columns of probes.
+// gather emits the kernel that sums a sparse row's columns of forms.
 func gather() {
-	TEXT("gatherAVX2", NOSPLIT, "func(f *uint32, dst, probes *[8]int32, cols *uint32, coefs *int32, n int)")
+	TEXT("gatherAVX2", NOSPLIT, "func(f *uint32, dst, forms *[8]int32, cols *uint32, coefs *int32, n int)")
 	Pragma("noescape")
 	Doc("gatherAVX2 is gatherGo.")
-	field, dst, probes, cols, coefs := pointer("f"), pointer("dst"), pointer("probes"), pointer("cols"), pointer("coefs")
+	field, dst, forms, cols, coefs := pointer("f"), pointer("dst"), pointer("forms"), pointer("cols"), pointer("coefs")
 	wrap, low := splat32(field.Offset(fieldWrap)), constant(0)
 	n, sums := Load(Param("n"), GP64()), widen(dst, low)
 	add := func(count int) {
@@ -19,12 +18,11 @@ func gather() {
 			col, c, even, odd := GP64(), splat32(coefs.Offset(4*k)), YMM(), YMM()
 			MOVL(cols.Offset(4*k), col.As32())
 			SHLQ(U8(5), col)
-			VMOVUPS(probes.Idx(col, 1), even)
-			VMOVSHDUP(even, odd)
-			for half, x := range []VecVirtual{even, odd} {
-				VPMULDQ(c, x, x)
-				VPSUBQ(x, sums[half], sums[half])
-			}
+			VPMULDQ(forms.Idx(col, 1), c, even)
+			VMOVSHDUP(forms.Idx(col, 1), odd)
+			VPMULDQ(odd, c, odd)
+			VPSUBQ(even, sums[0], sums[0])
+			VPSUBQ(odd, sums[1], sums[1])
 		}
 		ADDQ(U8(4*count), cols.Base)
 		ADDQ(U8(4*count), coefs.Base)
