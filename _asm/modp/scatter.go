@@ -17,12 +17,15 @@ const (
 // heldRows is how many rows' factors fit in registers.
 const heldRows = 4
 
+// With this many rows, the processor no longer looks far enough ahead by itself.
+const prefetchRows = 3
+
 // scatter emits the sparse kernel. It takes the rows foldEvery at a time, and
 // has one loop for each count that can be left over.
 func scatter() {
-	TEXT("scatterAVX2", NOSPLIT, "func(f *uint32, base *[8]int64, touched *byte, cols *uint32, n int, factors *[8]int32, rows int, coefs *int32, end int)")
+	TEXT("scatterAVX2", NOSPLIT, "func(f *uint32, base *[8]int64, touched *byte, cols *uint32, n, ahead int, factors *[8]int32, rows int, coefs *int32, end int)")
 	Pragma("noescape")
-	Doc("scatterAVX2 is scatterGo for n > 0 columns and rows > 0. The last column's", "coefficients are at each factor's Offset + end - 1.")
+	Doc("scatterAVX2 is scatterGo for n > 0 columns and rows > 0. The last column's", "coefficients are at each factor's Offset + end - 1. It may read ahead more columns.")
 	wrap, low := splat32(pointer("f").Offset(fieldWrap)), constant(0)
 	factors, left := pointer("factors"), argument("rows")
 	Label("rows")
@@ -72,10 +75,21 @@ func scatterRows(rows int, factors Mem, wrap, low VecVirtual) {
 	touched, cols, i := pointer("touched"), pointer("cols"), Load(Param("n"), GP64())
 	LEAQ(cols.Idx(i, 4), cols.Base)
 	NEGQ(i)
+	later := Mem{Base: GP64()}
+	if rows >= prefetchRows {
+		Load(Param("ahead"), later.Base)
+		LEAQ(cols.Idx(later.Base, 4), later.Base)
+	}
 
 	loop := fmt.Sprint("column", rows)
 	Label(loop)
 	col := GP64()
+	if rows >= prefetchRows {
+		MOVL(later.Idx(i, 4), col.As32())
+		SHLQ(U8(6), col)
+		ADDQ(argument("base"), col)
+		PREFETCHT0(Mem{Base: col})
+	}
 	MOVL(cols.Idx(i, 4), col.As32())
 	MOVB(U8(1), touched.Idx(col, 1))
 	SHLQ(U8(6), col)

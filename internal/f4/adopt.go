@@ -2,190 +2,118 @@ package f4
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
+	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/poly"
 )
 
-// A cluster is rows that are to share a group, by increasing leading column.
-type cluster struct {
-	support bitset // over the columns that have no reducer
-	size    int
-	rows    []int
-	places  []uint32 // the support's members, once it is closed
+// A frame gives meaning to the columns of some rows.
+type frame struct {
+	monomial func(col uint32) key
+	used     []uint32 // the columns that the rows may have, in order
+	place    []uint32 // where each of those is in that list
 }
 
-const (
-	openClusters = 16      // how many a row may choose among
-	maxCluster   = 1 << 28 // coefficients, so that offsets fit 32 bits
-)
+func byLead(a, b row) int { return cmp.Compare(a.lead, b.lead) }
 
-// adopt turns the rows of a reduced echelon form into elements, and returns
+// adopt turns the rows of the matrix's echelon form into elements, and returns
 // them by descending leading monomial.
 func (e *engine) adopt(rows []row) ([]*element, error) {
 	if len(rows) == 0 {
 		return nil, nil
 	}
 	m := &e.matrix
-	sorted := slices.Clone(rows)
-	slices.SortFunc(sorted, func(a, b row) int { return cmp.Compare(a.lead, b.lead) })
-	// The place of a column is now its rank among those with no reducer.
-	var free []uint32
+	f := frame{monomial: m.monomial, place: m.place} // The ids' places are no longer needed.
 	for col := range m.pivots {
-		if m.place[col] = uint32(len(free)); m.pivots[col].group == None {
-			free = append(free, uint32(col))
+		if f.place[col] = uint32(len(f.used)); m.pivots[col].group == None {
+			f.used = append(f.used, uint32(col))
 		}
 	}
-	clusters, err := e.cluster(sorted, len(free))
+	sorted := slices.Clone(rows)
+	slices.SortFunc(sorted, byLead)
+	elements, tails, err := e.newElements(sorted, f)
+	if err == nil && e.recorder != nil {
+		results := make([]Row, len(rows))
+		for i, r := range rows {
+			at, _ := slices.BinarySearchFunc(sorted, r, byLead)
+			results[i] = Row{r.lead, elements[at].vector, tails[at]}
+		}
+		e.recordStep(rows, results, true)
+	}
+	return elements, err
+}
+
+// newElements returns an element for each of the rows, whose leads increase, and
+// the columns of its tail.
+func (e *engine) newElements(rows []row, f frame) (elements []*element, tails [][]uint32, err error) {
+	clusters, err := e.cluster(rows, f.place, len(f.used))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	elements, position := make([]*element, len(rows)), make([]int32, len(free))
-	supports := map[*group][]uint32{}
+	elements, tails = e.leadElements(rows, f), make([][]uint32, len(rows))
+	var entries int64
 	for _, c := range clusters {
-		cols := c.places
-		for k, at := range c.places {
-			position[at], cols[k] = int32(k), free[at]
-		}
-		g := e.groupOf(cols, c.rows, sorted, elements)
+		cols, total := c.places, 0
+		renumber(cols, f.used)
 		for _, i := range c.rows {
-			coefs, offset, place := g.coefs, elements[i].offset, m.place
-			for k, coef := range sorted[i].coefs {
-				if coef != 0 {
-					coefs[offset+position[place[sorted[i].cols[k]]]] = coef
-				}
-			}
+			start, _ := slices.BinarySearch(cols, uint32(rows[i].lead)+1)
+			elements[i].start, elements[i].offset, tails[i] = int32(start), int32(total-start), cols[start:]
+			total += len(cols) - start
 		}
-		if e.recorder != nil {
-			supports[g] = cols
+		made := e.groupOver(cols, total, f)
+		made.shared, entries = len(c.rows) > 1, entries+int64(total)
+		for _, i := range c.rows {
+			g := elements[i]
+			g.group, g.excess = made, max(made.degree, g.degree)-g.degree
 		}
 	}
-	for _, g := range elements {
-		g.vector = e.vectors
+	return elements, tails, e.split(len(rows), grainFor(len(rows), entries), func(_ *scratch, from, to int) error {
+		for i := from; i < to; i++ {
+			spread(elements[i].tail(), tails[i], rows[i])
+		}
+		return nil
+	})
+}
+
+// leadElements returns elements with the rows' leading monomials, and no tails yet.
+func (e *engine) leadElements(rows []row, f frame) []*element {
+	n, l, vars := len(rows), e.layout, len(e.ring.Vars)
+	store, exponents, keys := make([]element, n), make([]uint32, n*vars), make([]uint64, n*l.words)
+	e.held += int64(n) * int64(100+4*vars+8*l.words)
+	elements := make([]*element, n)
+	for i, r := range rows {
+		g := &store[i]
+		g.lead, g.key, g.vector = poly.Monomial(exponents[i*vars:][:vars:vars]), l.at(keys, i), e.vectors
+		copy(g.key, f.monomial(uint32(r.lead)))
+		elements[i], g.degree = g, l.unpack(g.lead, g.key)
 		e.vectors++
 	}
-	if e.recorder != nil {
-		e.recordEchelon(rows, sorted, elements, supports)
-	}
-	return elements, nil
+	return elements
 }
 
-// groupOf makes a group over these columns, with zero coefficients, and an
-// element for each of the rows that members lists.
-func (e *engine) groupOf(cols []uint32, members []int, rows []row, elements []*element) *group {
-	m, l, vars, total := &e.matrix, e.layout, len(e.ring.Vars), 0
-	store, leads, keys := make([]element, len(members)), make([]uint32, len(members)*vars), make([]uint64, len(members)*l.words)
-	for k, i := range members {
-		g := &store[k]
-		start, _ := slices.BinarySearch(cols, uint32(rows[i].lead))
-		g.lead, g.key = poly.Monomial(leads[k*vars:][:vars:vars]), l.at(keys, k)
-		copy(g.key, m.monomial(uint32(rows[i].lead)))
-		g.degree = l.unpack(g.lead, g.key)
-		g.start, g.offset = int32(start), int32(total-start)
-		elements[i], total = g, total+len(cols)-start
-	}
-	made := e.newGroup(len(cols), total)
-	made.shared = len(members) > 1
-	e.held += int64(len(members)) * int64(100+4*vars+8*l.words)
+// groupOver returns a group over these columns, with zero coefficients.
+func (e *engine) groupOver(cols []uint32, coefs int, f frame) *group {
+	g, l := e.newGroup(len(cols), coefs), e.layout
 	for k, col := range cols {
-		copy(l.at(made.keys, k), m.monomial(col))
+		copy(l.at(g.keys, k), f.monomial(col))
 		if !graded(e.ring) {
-			made.degree = max(made.degree, l.unpack(e.scratch[0].mono, l.at(made.keys, k)))
+			g.degree = max(g.degree, l.unpack(e.scratch[0].mono, l.at(g.keys, k)))
 		}
 	}
-	for k := range store {
-		store[k].group, store[k].excess = made, max(made.degree, store[k].degree)-store[k].degree
-	}
-	return made
+	return g
 }
 
-// cluster gathers rows whose supports are alike. A row joins the recent cluster
-// where that takes the fewest added zeros, if they are few beside its length.
-func (e *engine) cluster(rows []row, free int) (all []*cluster, err error) {
-	var open []*cluster
-	place, support := e.matrix.place, make(bitset, (free+63)/64)
-	for i, r := range rows {
-		if err := e.ctx.Err(); err != nil {
-			return nil, err
-		}
-		length := support.setRow(r, place)
-		best, least := -1, length*tune[1]/100+1
-		if e.recorder != nil {
-			least = length/8 + 1 // A replay gains less from blocks.
-		}
-		for k, c := range open {
-			if zeros := c.padding(support, int(place[r.lead])); zeros < least && (len(c.rows)+1)*(c.size+length) < maxCluster {
-				best, least = k, zeros
-			}
-		}
-		var c *cluster
-		switch {
-		case best >= 0:
-			c = open[best]
-			open = slices.Delete(open, best, best+1)
-		case len(open) == openClusters:
-			c = &cluster{support: open[0].close()}
-			open = slices.Delete(open, 0, 1)
-		default:
-			c = &cluster{support: make(bitset, len(support))}
-		}
-		if c.rows == nil {
-			all = append(all, c)
-		}
-		c.add(i, support)
-		open = append(open, c)
-	}
-	for _, c := range open {
-		c.close()
-	}
-	return all, nil
-}
-
-// setRow makes s the places of the row's nonzero entries, and counts them.
-func (s bitset) setRow(r row, place []uint32) (count int) {
-	clear(s)
-	var word uint64
-	var w uint32
+// spread writes a row's nonzero entries, all of which lie in cols, to coefs.
+func spread(coefs []modp.Signed, cols []uint32, r row) {
+	coefs, at := coefs[:len(cols)], 0
 	for k, c := range r.coefs {
-		at := place[r.cols[k]]
-		if at>>6 != w {
-			s[w], w, word = word, at>>6, 0
+		if c != 0 {
+			for col := r.cols[k]; cols[at] != col; {
+				at++
+			}
+			coefs[at] = c
+			at++
 		}
-		word |= uint64(nonzeroBit(c)) << (at & 63)
-		count += nonzeroBit(c)
 	}
-	s[w] = word
-	return count
-}
-
-// padding returns how many zeros it takes to add a row with this support and
-// the place of this leading column.
-func (c *cluster) padding(support bitset, lead int) int {
-	unused, added := 0, 0
-	beyond := ^uint64(0) << (lead & 63)
-	for w := lead >> 6; w < len(support); w++ {
-		unused += bits.OnesCount64(c.support[w] &^ support[w] & beyond)
-		added += bits.OnesCount64(support[w] &^ c.support[w])
-		beyond = ^uint64(0)
-	}
-	return unused + added*len(c.rows)
-}
-
-func (c *cluster) add(i int, support bitset) {
-	c.rows, c.size = append(c.rows, i), 0
-	for w, word := range support {
-		c.support[w] |= word
-		c.size += bits.OnesCount64(c.support[w])
-	}
-}
-
-// close lists the support's places, and returns its memory, cleared.
-func (c *cluster) close() bitset {
-	c.places = make([]uint32, 0, c.size)
-	for at := range c.support.members {
-		c.places = append(c.places, uint32(at))
-	}
-	clear(c.support)
-	return c.support
 }

@@ -49,15 +49,6 @@ type basis struct {
 
 func newBasis(vars int) basis { return basis{leads: newIndex(vars)} }
 
-// A scratch is one goroutine's temporary space for work on monomials.
-type scratch struct {
-	mono   poly.Monomial
-	key    key
-	sets   []bitset
-	starts []int
-	_      [64]byte // keeps the next one off this cache line
-}
-
 // add appends g, whose leading monomial no live one divides.
 func (b *basis) add(g *element, s *scratch) {
 	i := len(b.elements)

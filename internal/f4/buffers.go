@@ -9,6 +9,15 @@ func resize[T any](s []T, n int) []T {
 	return s[:n]
 }
 
+// identity returns 0, 1, …, n-1.
+func identity[T int32 | uint32](n int) []T {
+	numbers := make([]T, n)
+	for i := range numbers {
+		numbers[i] = T(i)
+	}
+	return numbers
+}
+
 // An arena hands out slices that are all released at once. Its memory serves
 // one matrix after another, so it is neither cleared nor faulted in again.
 type arena[T any] struct {

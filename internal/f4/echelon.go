@@ -120,7 +120,6 @@ func (x *elimination) work(worker int) error {
 		if err != nil {
 			return err
 		}
-		stat.passes++
 		if p.rng == nil {
 			r.putTargets(p.targets)
 		} else {
@@ -162,10 +161,9 @@ func (x *elimination) catchUp(r *reducer, number int) bool {
 		}
 		sheets, all := x.sheets[done:], x.committed == number
 		x.mu.Unlock()
-		if x.stopped() {
+		if x.stopped() || !r.reduceBy(sheets, x.stopped) {
 			return false
 		}
-		r.reduceBy(sheets)
 		if done += len(sheets); all {
 			return true
 		}
@@ -187,7 +185,6 @@ func (x *elimination) commit(r *reducer, p pass) error {
 	defer x.mu.Unlock()
 	x.sheets = append(x.sheets, sheets...)
 	x.committed++
-	stat.cost += int64(r.cost)
 	x.schedule.report(p, r.cost, independent)
 	x.turn.Broadcast()
 	return x.claim(bytes)
@@ -216,7 +213,9 @@ func (x *elimination) substitute() ([]row, error) {
 		for lane, row := range part {
 			r.Put(lane, row.cols, row.coefs)
 		}
-		r.reduceBy(x.sheets[later[i*lanes]:])
+		if !r.reduceBy(x.sheets[later[i*lanes]:], x.stopped) {
+			return x.ctx.Err()
+		}
 		r.keepRests(part)
 		return nil
 	})
@@ -225,7 +224,7 @@ func (x *elimination) substitute() ([]row, error) {
 // remainders returns the remainder of each target.
 func (e *engine) remainders() ([]row, error) {
 	e.recorder.begin(&e.matrix)
-	targets := e.matrix.allTargets()
+	targets := identity[int32](len(e.matrix.targets))
 	rows, n := make([]row, len(targets)), passes(len(targets))
 	return rows, e.passOptions(n).For(e.ctx, n, func(worker, i int) error {
 		r, err := e.ready(worker)

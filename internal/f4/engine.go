@@ -58,19 +58,6 @@ func newEngine(ctx context.Context, input *System, opt Options) *engine {
 	return e
 }
 
-// needScratch makes scratch space for n goroutines.
-func (e *engine) needScratch(n int) {
-	// Space that several goroutines write is padded to whole cache lines.
-	vars := len(e.ring.Vars)
-	for len(e.scratch) < n {
-		e.scratch = append(e.scratch, scratch{
-			mono:   make(poly.Monomial, vars, (vars+15)&^15),
-			key:    make(key, (vars/2+3+7)&^7),
-			starts: make([]int, vars, (vars+7)&^7),
-		})
-	}
-}
-
 // widen makes the layout hold monomials of this degree.
 func (e *engine) widen(degree uint64) error {
 	if degree <= e.layout.limit {
@@ -102,21 +89,31 @@ func (e *engine) newGroup(size, coefs int) *group {
 	return g
 }
 
-// load returns the polynomials of sys as elements with no leading monomial.
-func (e *engine) load(sys *System) ([]*element, error) {
-	degrees, top := make([]uint64, len(sys.Monomials)), uint64(0)
-	for i, m := range sys.Monomials {
+// packAll returns the keys and degrees of monomials, which it makes the layout hold.
+func (e *engine) packAll(monomials []poly.Monomial) (keys, degrees []uint64, err error) {
+	degrees = make([]uint64, len(monomials))
+	top := uint64(0)
+	for i, m := range monomials {
 		degrees[i] = degreeOf(m)
 		top = max(top, degrees[i])
 	}
 	if err := e.widen(top); err != nil {
+		return nil, nil, err
+	}
+	keys = make([]uint64, len(monomials)*e.layout.words)
+	for i, m := range monomials {
+		e.layout.pack(e.layout.at(keys, i), m)
+	}
+	return keys, degrees, nil
+}
+
+// load returns the polynomials of sys as elements with no leading monomial.
+func (e *engine) load(sys *System) ([]*element, error) {
+	keys, degrees, err := e.packAll(sys.Monomials)
+	if err != nil {
 		return nil, err
 	}
 	l := e.layout
-	keys := make([]uint64, len(sys.Monomials)*l.words)
-	for i, m := range sys.Monomials {
-		l.pack(l.at(keys, i), m)
-	}
 	elements := make([]*element, len(sys.Polys))
 	for i, p := range sys.Polys {
 		g := e.newGroup(len(p.Support), len(p.Support))
@@ -226,19 +223,13 @@ func (e *engine) unchained(pairs []pair) ([]pair, error) {
 	return slices.DeleteFunc(pairs, func(p pair) bool { return p.older == None }), err
 }
 
-func (e *engine) parallel(n, grain int) bool { return e.opt.Threads > 1 && n > 2*grain }
-
-// split calls body on pieces of [0, n) that are grain long, in parallel if
-// there are enough of them.
-func (e *engine) split(n, grain int, body func(s *scratch, from, to int) error) error {
-	if n <= 2*grain {
-		return cmp.Or(e.ctx.Err(), body(&e.scratch[0], 0, n))
+// addMinimal adds those of some increasing elements that no earlier one divides.
+func (e *engine) addMinimal(elements []*element) {
+	for _, g := range elements {
+		if s := &e.scratch[0]; e.divisor(g.lead, s) == None {
+			e.add(g, s)
+		}
 	}
-	pieces := (n + grain - 1) / grain
-	e.needScratch(min(pieces, e.opt.Threads))
-	return e.opt.For(e.ctx, pieces, func(worker, i int) error {
-		return body(&e.scratch[worker], i*grain, min(n, (i+1)*grain))
-	})
 }
 
 // minimal returns the live elements by increasing leading monomial.

@@ -53,12 +53,9 @@ func (e *engine) reduced() (*System, error) {
 	for _, g := range basis {
 		tail := *g
 		tail.lead = nil
-		job.polys, job.degree = append(job.polys, &tail), max(job.degree, g.degree)
+		job.polys = append(job.polys, &tail)
 	}
-	if err := e.build(job); err != nil {
-		return nil, err
-	}
-	rows, err := e.remainders()
+	rows, err := e.divide(job)
 	if err != nil {
 		return nil, err
 	}
@@ -85,95 +82,4 @@ func monomialSystem(ring *poly.Ring, monomials []poly.Monomial) *System {
 		sys.Polys[i] = Poly{[]uint32{uint32(n - 1 - i)}, []uint32{1}}
 	}
 	return sys
-}
-
-// NormalForms returns the remainder of each of polys on division by basis,
-// which is a Gröbner basis of the same ring.
-func NormalForms(ctx context.Context, basis, polys *System, opt run.Options) (*System, error) {
-	e := newEngine(ctx, basis, Options{Options: opt})
-	divisors, err := e.load(basis)
-	if err != nil {
-		return nil, err
-	}
-	for _, g := range divisors {
-		if s := &e.scratch[0]; e.makeMonic(g) && e.divisor(g.lead, s) == None {
-			e.add(g, s)
-		}
-	}
-	var job task
-	if job.polys, err = e.load(polys); err != nil {
-		return nil, err
-	}
-	for _, g := range job.polys {
-		job.degree = max(job.degree, g.degree)
-	}
-	if err := e.build(job); err != nil {
-		return nil, err
-	}
-	rows, err := e.remainders()
-	if err != nil {
-		return nil, err
-	}
-	return e.export(rows)
-}
-
-// makeMonic gives a loaded polynomial its leading monomial. It returns false for
-// the zero polynomial.
-func (e *engine) makeMonic(g *element) bool {
-	coefs := g.group.coefs
-	at := slices.IndexFunc(coefs, func(c int32) bool { return c != 0 })
-	if at < 0 {
-		return false
-	}
-	if coefs[at] != 1 {
-		e.field.Scale(coefs, e.field.Inv(e.field.Unsigned(coefs[at])))
-	}
-	g.lead, g.key = make(poly.Monomial, len(e.ring.Vars)), e.layout.at(g.group.keys, at)
-	g.degree, g.start = e.layout.unpack(g.lead, g.key), int32(at+1)
-	g.excess = g.group.degree - g.degree
-	return true
-}
-
-// export returns rows of the matrix as polynomials.
-func (e *engine) export(rows []row) (*System, error) {
-	used := make([]uint32, len(e.matrix.pivots))
-	for _, r := range rows {
-		if r.lead != None {
-			used[r.lead] = 1
-		}
-		for k, c := range r.coefs {
-			used[r.cols[k]] |= uint32(nonzeroBit(c))
-		}
-	}
-	sys := &System{Ring: e.ring, Monomials: e.listColumns(used), Polys: make([]Poly, len(rows))}
-	return sys, e.split(len(rows), 64, func(_ *scratch, from, to int) error {
-		for i, r := range rows[from:to] {
-			n := countNonzero(r.coefs) + 1
-			p := Poly{make([]uint32, 0, n), make([]uint32, 0, n)}
-			if r.lead != None {
-				p = Poly{append(p.Support, used[r.lead]), append(p.Coefs, 1)}
-			}
-			for k, c := range r.coefs {
-				if c != 0 {
-					p.Support, p.Coefs = append(p.Support, used[r.cols[k]]), append(p.Coefs, e.field.Unsigned(c))
-				}
-			}
-			sys.Polys[from+i] = p
-		}
-		return nil
-	})
-}
-
-// listColumns returns the monomials of the columns that used marks with 1, and
-// replaces the marks with places in that list.
-func (e *engine) listColumns(used []uint32) (monomials []poly.Monomial) {
-	var exponents arena[uint32]
-	for col, mark := range used {
-		if mark != 0 {
-			m := exponents.get(len(e.ring.Vars))
-			e.layout.unpack(m, e.matrix.monomial(uint32(col)))
-			used[col], monomials = uint32(len(monomials)), append(monomials, m)
-		}
-	}
-	return monomials
 }

@@ -89,7 +89,9 @@ func TestEveryRouteGivesOneBasis(t *testing.T) {
 			Compact(randomSystem(rng, newRing(7, p, poly.GrevLex), 7, 40, 2)),
 			Compact(randomSystem(rng, newRing(6, p, poly.GrLex), 5, 12, 2)),
 			Compact(randomSystem(rng, newRing(40, p, poly.GrevLex), 9, 3, 2)),
-			Compact(randomSystem(rng, newRing(4, p, poly.Elimination(2)), 4, 12, 2)),
+			Compact(randomSystem(rng, newRing(5, p, poly.Elimination(2)), 4, 12, 2)),
+			Compact(randomSystem(rng, newRing(4, p, poly.Lex), 4, 30, 2)),
+			Compact(randomSystem(rng, newRing(7, p, poly.GrevLex), 5, 90, 2)),
 		} {
 			want := compute(t, sys, Options{Options: run.Options{Threads: 1}, Exact: true})
 			require.True(t, want.Proved)

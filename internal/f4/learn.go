@@ -31,9 +31,8 @@ func (e *engine) learnForms(trace *Trace, monomials []poly.Monomial) error {
 	empty := e.newGroup(0, 0)
 	for _, m := range monomials {
 		job.polys = append(job.polys, &element{lead: m, degree: degreeOf(m), group: empty, vector: None})
-		job.degree = max(job.degree, degreeOf(m))
 	}
-	if err := e.build(job); err != nil {
+	if err := e.build(job.withDegree()); err != nil {
 		return err
 	}
 	// A reducer whose tail is standard already is its monomial's form.

@@ -69,20 +69,14 @@ func (m *matrix) reset(l *layout) {
 
 func (m *matrix) monomial(col uint32) key { return m.keys[int(m.ids[col])*m.words:][:m.words] }
 
-// allTargets returns the numbers of the targets.
-func (m *matrix) allTargets() []int32 {
-	numbers := make([]int32, len(m.targets))
-	for i := range numbers {
-		numbers[i] = int32(i)
-	}
-	return numbers
-}
-
 // arrange numbers the columns and lays out the pivots.
 func (e *engine) arrange() error {
 	m, d := &e.matrix, &e.draft
 	m.keys = d.monomials.keys()
-	order := d.sorter.sort(e.layout, m.keys)
+	order := d.sorter.sort(e.ctx, e.layout, m.keys)
+	if err := e.ctx.Err(); err != nil {
+		return err
+	}
 	m.place, m.ids = resize(m.place, len(order)), resize(m.ids, len(order))
 	for col, r := range order {
 		m.place[r.id], m.ids[col] = uint32(col), r.id
@@ -94,7 +88,7 @@ func (e *engine) arrange() error {
 		}
 	}
 	// The first piece of work is the pivots, and the others are the blocks.
-	grain := blockGrain(len(d.blocks), m.mapped/4)
+	grain := grainFor(len(d.blocks), m.mapped/4)
 	return e.split(grain+len(d.blocks), grain, func(_ *scratch, from, to int) error {
 		if from == 0 {
 			e.layPivots()
@@ -111,13 +105,6 @@ func renumber(cols, numbers []uint32) {
 	for k, col := range cols {
 		cols[k] = numbers[col]
 	}
-}
-
-// blockGrain returns how many of n blocks make a piece of work for a goroutine,
-// given their entries in all.
-func blockGrain(n int, entries int64) int {
-	const piece = 1 << 13
-	return int(max(1, min(int64(n), int64(n)*piece/max(1, entries))))
 }
 
 // layPivots fills in the pivots, and gives each block slots for its factors.

@@ -121,9 +121,5 @@ func (e *engine) dehomogenize(ring *poly.Ring) {
 	for i := range e.scratch {
 		e.scratch[i].mono = e.scratch[i].mono[:n]
 	}
-	for _, g := range elements {
-		if s := &e.scratch[0]; e.divisor(g.lead, s) == None {
-			e.add(g, s)
-		}
-	}
+	e.addMinimal(elements)
 }

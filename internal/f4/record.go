@@ -1,7 +1,6 @@
 package f4
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 )
@@ -32,18 +31,6 @@ func (rec *recorder) note(uses []use, useful uint32) {
 			rec.used[u.col] = true
 		}
 	}
-}
-
-// recordEchelon records that rows were found in this order. Sorted by leading
-// column, they became the elements, whose groups lie in the supports' columns.
-func (e *engine) recordEchelon(rows, sorted []row, elements []*element, supports map[*group][]uint32) {
-	results := make([]Row, len(rows))
-	for i, r := range rows {
-		at, _ := slices.BinarySearchFunc(sorted, r.lead, func(s row, lead int32) int { return cmp.Compare(s.lead, lead) })
-		g := elements[at]
-		results[i] = Row{r.lead, g.vector, supports[g.group][g.start:]}
-	}
-	e.recordStep(rows, results, true)
 }
 
 // recordStep records that the rows' targets gave the results. It keeps only the

@@ -27,8 +27,8 @@ type reducer struct {
 	field   *modp.Field
 	matrix  *matrix
 	groups  []*group
-	round   int // the matrix that it was last reset for
-	cost    int // of the pass so far
+	round   int   // the matrix that it was last reset for
+	cost    int64 // of the pass so far
 	factors []modp.Factor
 	active  []int32 // at a block's first slot, how many of its slots are filled
 	uses    []use   // if not nil, the reducers that the last sweep needed
@@ -73,7 +73,7 @@ func (r *reducer) putTargets(targets []int32) {
 			r.Put(lane, []uint32{uint32(t.lead)}, []modp.Signed{1})
 		}
 		r.Put(lane, t.cols[t.start:], t.tail())
-		r.cost += putCost * t.length()
+		r.cost += putCost * int64(t.length())
 	}
 }
 
@@ -100,19 +100,22 @@ func (r *reducer) combine(targets []int32, rng *rand.Rand) {
 			n = 0
 		}
 		r.Add(rows, t.group.coefs, t.cols, int(t.start), int(to))
-		r.cost += pivotCost + rectangleCost(len(rows), int(to-t.start))
-		stat.count(0, len(rows), int(to-t.start))
+		r.cost += int64(pivotCost + rectangleCost(len(rows), int(to-t.start)))
 	}
 }
 
-// pollEvery is the cost after which a sweep looks again at whether to stop.
-const pollEvery = 1 << 18
+// spend adds to the cost of the pass. Now and then it asks stop whether to give up.
+func (r *reducer) spend(cost int, stop func() bool) bool {
+	before := r.cost
+	r.cost += int64(cost)
+	return before>>18 != r.cost>>18 && stop()
+}
 
 // sweep clears the columns that have reducers, from left to right. It adds a
 // block's rows together: at each of its pivots, the rectangle of all its rows so
 // far and its columns up to the next. It returns false if stop made it give up.
 func (r *reducer) sweep(stop func() bool) bool {
-	m, poll := r.matrix, pollEvery
+	m := r.matrix
 	r.uses = r.uses[:0]
 	for col := r.Next(0); int(col) < len(m.pivots); col = r.Next(col + 1) {
 		p := &m.pivots[col]
@@ -134,13 +137,9 @@ func (r *reducer) sweep(stop func() bool) bool {
 			r.active[p.slot] = n
 			r.Touch(p.next)
 		}
-		stat.pivot()
 		r.Add(r.factors[p.slot:p.slot+n], r.groups[p.group].coefs, m.maps.from(p.cols), int(p.from), int(p.to))
-		stat.count(1, int(n), int(p.to-p.from))
-		if r.cost += pivotCost + rectangleCost(int(n), int(p.to-p.from)); r.cost > poll {
-			if poll = r.cost + pollEvery; stop() {
-				return false
-			}
+		if r.spend(pivotCost+rectangleCost(int(n), int(p.to-p.from)), stop) {
+			return false
 		}
 	}
 	return true

@@ -16,10 +16,18 @@ type pass struct {
 // The costs of a pass and of a screen, in about nanoseconds. Only their ratios
 // matter.
 const (
-	pivotCost  = 60 // for each row
-	putCost    = 3  // for each entry of a target
-	columnCost = 3  // for each column of a rectangle, besides 1 for each entry
-	formCost   = 1.5
+	pivotCost  = 60  // for each row
+	putCost    = 3   // for each entry of a target
+	columnCost = 3   // for each column of a rectangle, besides 1 for each entry
+	formCost   = 1.5 // for each entry, in a screen
+)
+
+// The schedule's choices, fitted to those costs. They change little nearby.
+const (
+	fruitful         = 0.75 // the yield above which plain targets are best
+	windowShare      = 0.15 // what combinations cost beside a sweep with all reducers
+	patience         = 4    // how many screens' worth of idle lanes come before one
+	windowsPerScreen = 6    // into how many a screen's survivors are first cut
 )
 
 func rectangleCost(rows, cols int) int { return (columnCost + rows) * cols }
@@ -27,7 +35,7 @@ func rectangleCost(rows, cols int) int { return (columnCost + rows) * cols }
 // A schedule plans the passes between two screens. Most targets reduce to zero,
 // and those that do not come early. So it takes them in order: plain targets
 // while they are fruitful or cheap, else combinations of as many as should fill
-// the lanes. It stops once the idle lanes have cost as much as a screen.
+// the lanes. It stops once the idle lanes have cost more than a screen would.
 type schedule struct {
 	e           *engine
 	exact       bool
@@ -53,7 +61,7 @@ const cheapMatrix = 1 << 20
 func (e *engine) newSchedule(quota int) schedule {
 	m := &e.matrix
 	targets, entries := float64(len(m.targets)), float64(m.entries)
-	s := schedule{e: e, todo: m.allTargets(), quota: quota, yield: 1}
+	s := schedule{e: e, todo: identity[int32](len(m.targets)), quota: quota, yield: 1}
 	if s.exact = e.opt.Exact || targets <= 2*lanes || targets*entries <= cheapMatrix; s.exact {
 		return s
 	}
@@ -82,7 +90,7 @@ func (s *schedule) restart(picks, others []int32) {
 	s.todo, s.doubts, s.sure = append(picks, others...), nil, len(picks)
 	s.waste, s.yield, s.streak, s.ended = 0, 1, 0, len(picks) < lanes
 	if !s.ended && s.e.recorder == nil {
-		s.yield, s.sure = float64(2*lanes)/float64(len(s.todo)), 0
+		s.yield, s.sure = windowsPerScreen*lanes/float64(len(s.todo)), 0
 	}
 }
 
@@ -98,7 +106,7 @@ func (s *schedule) wantsPass() bool {
 	case len(s.doubts) == 0 && s.plainCost*float64(len(s.todo)/lanes+1) < s.screenCost:
 		return true
 	}
-	return s.waste < s.screenCost*float64(tune[2])/100
+	return s.waste < patience*s.screenCost
 }
 
 func (s *schedule) next() (p pass) {
@@ -106,8 +114,8 @@ func (s *schedule) next() (p pass) {
 	switch {
 	case s.ended && !s.exact:
 		width = s.sure
-	case s.exact || s.sure > 0 || s.e.recorder != nil || s.yield > 0.75 || len(s.todo) <= lanes:
-	case s.plainCost == 0 || s.plainCost > s.yield*s.sweepCost*float64(tune[4])/100:
+	case s.exact || s.sure > 0 || s.e.recorder != nil || s.yield > fruitful || len(s.todo) <= lanes:
+	case s.plainCost == 0 || s.plainCost > windowShare*s.yield*s.sweepCost:
 		width, p.rng = int(lanes/max(s.yield, 1e-6)), s.e.random()
 	}
 	width, s.running = min(width, len(s.todo)), s.running+1
@@ -116,7 +124,7 @@ func (s *schedule) next() (p pass) {
 }
 
 // report takes note of a pass's cost, and of its lanes that added to the span.
-func (s *schedule) report(p pass, cost int, independent uint32) {
+func (s *schedule) report(p pass, cost int64, independent uint32) {
 	found := bits.OnesCount32(independent)
 	s.rank, s.running = s.rank+found, s.running-1
 	s.waste += float64(cost) * float64(lanes-found) / lanes
@@ -126,7 +134,7 @@ func (s *schedule) report(p pass, cost int, independent uint32) {
 		}
 		rate := float64(max(found, lanes/8))
 		if found == lanes {
-			rate = 1.25 * float64(found)
+			rate = 1.25 * lanes
 		}
 		s.yield = rate / float64(len(p.targets))
 		return

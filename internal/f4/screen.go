@@ -60,7 +60,6 @@ func (s *screen) run(targets []int32) (picks, others []int32, err error) {
 // drawForms sets the matrix's forms.
 func (s *screen) drawForms() error {
 	m, f, rng := &s.matrix, s.field, s.random()
-	stat.cost += int64(pivotCost * len(m.pivots))
 	m.forms = resize(m.forms, len(m.pivots))
 	for col := range m.pivots {
 		if m.pivots[col].group == None {
@@ -71,7 +70,6 @@ func (s *screen) drawForms() error {
 		for _, r := range sheet.rows {
 			m.forms[r.lead] = modp.Pack{}
 			f.SubRow(&m.forms[r.lead], m.forms, r.cols, r.coefs)
-			stat.count(3, 1, len(r.coefs))
 		}
 		if err := s.ctx.Err(); err != nil {
 			return err
@@ -82,7 +80,6 @@ func (s *screen) drawForms() error {
 			g := s.groups[p.group]
 			m.forms[col] = modp.Pack{}
 			f.SubRow(&m.forms[col], m.forms, m.maps.from(p.cols)[p.from:], g.coefs[p.offset+p.from:p.offset+g.size])
-			stat.count(3, 1, int(g.size-p.from))
 		}
 		if col%256 == 0 && s.ctx.Err() != nil {
 			return s.ctx.Err()
@@ -103,7 +100,6 @@ func (s *screen) evaluate(targets []int32) ([]modp.Pack, error) {
 				}
 			}
 			s.field.SubRow(&values[i], m.forms, t.cols[t.start:], t.tail())
-			stat.count(3, 1, t.length())
 		}
 		return nil
 	})

@@ -14,8 +14,9 @@ type sheet struct {
 	coefs []modp.Signed
 }
 
-// reduceBy clears the sheets' leading columns.
-func (r *reducer) reduceBy(sheets []sheet) {
+// reduceBy clears the sheets' leading columns. It returns false if stop made it
+// give up.
+func (r *reducer) reduceBy(sheets []sheet, stop func() bool) bool {
 	for _, s := range sheets {
 		n, cols := 0, s.rows[0].cols
 		for i := range s.rows {
@@ -25,9 +26,11 @@ func (r *reducer) reduceBy(sheets []sheet) {
 			}
 		}
 		r.Add(r.factors[:n], s.coefs, cols, 0, len(cols))
-		r.cost += rectangleCost(n, len(cols)) * min(n, 1)
-		stat.count(2, n, len(cols))
+		if n > 0 && r.spend(rectangleCost(n, len(cols)), stop) {
+			return false
+		}
 	}
+	return true
 }
 
 // echelonize empties the accumulator and returns the reduced echelon form of its

@@ -1,6 +1,9 @@
 package f4
 
-import "math/bits"
+import (
+	"context"
+	"math/bits"
+)
 
 // A ranked is the number of a key, with one of its words.
 type ranked struct {
@@ -9,11 +12,16 @@ type ranked struct {
 }
 
 // A sorter orders distinct keys by descending monomial, and keeps its buffers.
-type sorter struct{ items, spare []ranked }
+type sorter struct {
+	ctx          context.Context
+	items, spare []ranked
+}
 
 // sort returns the numbers of the keys in order. The next call overwrites them.
-func (s *sorter) sort(l *layout, keys []uint64) []ranked {
+// They are in no order if ctx has ended.
+func (s *sorter) sort(ctx context.Context, l *layout, keys []uint64) []ranked {
 	n := len(keys) / l.words
+	s.ctx = ctx
 	s.items, s.spare = resize(s.items, n), resize(s.spare, n)
 	for i := range s.items {
 		s.items[i].id = uint32(i)
@@ -27,7 +35,7 @@ func (s *sorter) sortFrom(l *layout, keys []uint64, items []ranked, word int) {
 	for i := range items {
 		items[i].word = ^(keys[int(items[i].id)*l.words+word] ^ l.flip[word])
 	}
-	radixSort(items, s.spare)
+	s.radixSort(items)
 	for word+1 < l.words && len(items) > 0 {
 		n := 1
 		for n < len(items) && items[n].word == items[0].word {
@@ -41,7 +49,7 @@ func (s *sorter) sortFrom(l *layout, keys []uint64, items []ranked, word int) {
 }
 
 // radixSort sorts items by increasing word, from the highest bit that varies.
-func radixSort(items, spare []ranked) {
+func (s *sorter) radixSort(items []ranked) {
 	if len(items) <= 32 {
 		for i, it := range items {
 			for ; i > 0 && items[i-1].word > it.word; i-- {
@@ -55,9 +63,10 @@ func radixSort(items, spare []ranked) {
 	for _, it := range items {
 		varying |= it.word ^ items[0].word
 	}
-	if varying == 0 {
+	if varying == 0 || s.ctx.Err() != nil {
 		return
 	}
+	spare := s.spare
 	shift := uint(max(0, bits.Len64(varying)-8)) & 63
 	var ends [256]uint32
 	for _, it := range items {
@@ -76,7 +85,7 @@ func radixSort(items, spare []ranked) {
 	start := uint32(0)
 	for _, end := range ends {
 		if end > start+1 {
-			radixSort(items[start:end], spare)
+			s.radixSort(items[start:end])
 		}
 		start = end
 	}

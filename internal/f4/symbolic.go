@@ -18,7 +18,15 @@ type task struct {
 	columns []poly.Monomial // more monomials, which get the first ids
 }
 
-func (t *task) empty() bool { return len(t.pairs)+len(t.polys) == 0 }
+func (t task) empty() bool { return len(t.pairs)+len(t.polys) == 0 }
+
+// withDegree returns t with the degree that its polys need.
+func (t task) withDegree() task {
+	for _, g := range t.polys {
+		t.degree = max(t.degree, g.degree)
+	}
+	return t
+}
 
 // A draft is what it takes to build a matrix, and not to reduce it.
 type draft struct {
@@ -226,6 +234,9 @@ func (e *engine) addReducers(first int) error {
 		if row.element != None && row.block == None {
 			e.setReducer(int32(first+i), row.element)
 		}
+		if i%(1<<12) == 0 && e.ctx.Err() != nil {
+			return e.ctx.Err()
+		}
 	}
 	return err
 }
@@ -246,10 +257,9 @@ func (e *engine) mapGrownBlocks() error {
 			}
 		}
 	}
-	stat.lookups += entries
 	grown := d.grown
 	m.mapped, d.grown = m.mapped+entries, d.grown[:0]
-	grain := blockGrain(len(grown), entries*int64(words))
+	grain := grainFor(len(grown), entries*int64(words))
 	d.monomials.shared = e.parallel(len(grown), grain)
 	return e.split(len(grown), grain, func(s *scratch, from, to int) error {
 		for _, id := range grown[from:to] {

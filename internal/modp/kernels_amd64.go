@@ -5,10 +5,10 @@
 package modp
 
 // scatterAVX2 is scatterGo for n > 0 columns and rows > 0. The last column's
-// coefficients are at each factor's Offset + end - 1.
+// coefficients are at each factor's Offset + end - 1. It may read ahead more columns.
 //
 //go:noescape
-func scatterAVX2(f *uint32, base *[8]int64, touched *byte, cols *uint32, n int, factors *[8]int32, rows int, coefs *int32, end int)
+func scatterAVX2(f *uint32, base *[8]int64, touched *byte, cols *uint32, n int, ahead int, factors *[8]int32, rows int, coefs *int32, end int)
 
 // takeAVX2 is takeGo. dst is the start of a Factor.
 //

@@ -12,16 +12,16 @@ DATA constants<>+32(SB)/8, $0xbfe0000000000000
 DATA constants<>+40(SB)/8, $0x4338000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $48
 
-// func scatterAVX2(f *uint32, base *[8]int64, touched *byte, cols *uint32, n int, factors *[8]int32, rows int, coefs *int32, end int)
-// Requires: AVX, AVX2
-TEXT ·scatterAVX2(SB), NOSPLIT, $0-72
+// func scatterAVX2(f *uint32, base *[8]int64, touched *byte, cols *uint32, n int, ahead int, factors *[8]int32, rows int, coefs *int32, end int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·scatterAVX2(SB), NOSPLIT, $0-80
 	MOVQ         f+0(FP), AX
 	VPBROADCASTD 8(AX), Y0
 	VPBROADCASTQ constants<>+0(SB), Y1
-	MOVQ         factors+40(FP), AX
+	MOVQ         factors+48(FP), AX
 
 rows:
-	MOVQ    rows+48(FP), CX
+	MOVQ    rows+56(FP), CX
 	CMPQ    CX, $0x01
 	JE      rows1
 	CMPQ    CX, $0x02
@@ -36,8 +36,8 @@ rows:
 	JE      rows6
 	CMPQ    CX, $0x07
 	JE      rows7
-	MOVQ    end+64(FP), CX
-	MOVQ    coefs+56(FP), DX
+	MOVQ    end+72(FP), CX
+	MOVQ    coefs+64(FP), DX
 	LEAQ    (DX)(CX*4), CX
 	VMOVUPS (AX), Y2
 	VMOVUPS 32(AX), Y3
@@ -68,12 +68,18 @@ rows:
 	MOVQ    n+32(FP), R13
 	LEAQ    (R12)(R13*4), R12
 	NEGQ    R13
+	MOVQ    ahead+40(FP), R14
+	LEAQ    (R12)(R14*4), R14
 
 column8:
-	MOVL         (R12)(R13*4), R14
-	MOVB         $0x01, (CX)(R14*1)
-	SHLQ         $0x06, R14
-	ADDQ         base+8(FP), R14
+	MOVL         (R14)(R13*4), R15
+	SHLQ         $0x06, R15
+	ADDQ         base+8(FP), R15
+	PREFETCHT0   (R15)
+	MOVL         (R12)(R13*4), R15
+	MOVB         $0x01, (CX)(R15*1)
+	SHLQ         $0x06, R15
+	ADDQ         base+8(FP), R15
 	VPBROADCASTD (DX)(R13*4), Y10
 	VPMULDQ      Y2, Y10, Y11
 	VPMULDQ      Y3, Y10, Y10
@@ -112,29 +118,29 @@ column8:
 	VPADDQ       Y13, Y11, Y11
 	VPMULDQ      480(AX), Y12, Y12
 	VPADDQ       Y12, Y10, Y10
-	VMOVSHDUP    (R14), Y13
+	VMOVSHDUP    (R15), Y13
 	VPMULDQ      Y0, Y13, Y13
-	VPAND        (R14), Y1, Y12
+	VPAND        (R15), Y1, Y12
 	VPADDQ       Y13, Y12, Y12
 	VPADDQ       Y12, Y11, Y11
-	VMOVUPS      Y11, (R14)
-	VMOVSHDUP    32(R14), Y12
+	VMOVUPS      Y11, (R15)
+	VMOVSHDUP    32(R15), Y12
 	VPMULDQ      Y0, Y12, Y12
-	VPAND        32(R14), Y1, Y11
+	VPAND        32(R15), Y1, Y11
 	VPADDQ       Y12, Y11, Y11
 	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 32(R14)
+	VMOVUPS      Y10, 32(R15)
 	INCQ         R13
 	JNZ          column8
 	ADDQ         $0x00000200, AX
-	SUBQ         $0x08, rows+48(FP)
+	SUBQ         $0x08, rows+56(FP)
 	JNZ          rows
 	VZEROUPPER
 	RET
 
 rows1:
-	MOVQ    end+64(FP), CX
-	MOVQ    coefs+56(FP), DX
+	MOVQ    end+72(FP), CX
+	MOVQ    coefs+64(FP), DX
 	LEAQ    (DX)(CX*4), CX
 	VMOVUPS (AX), Y2
 	VMOVUPS 32(AX), Y3
@@ -172,8 +178,8 @@ column1:
 	RET
 
 rows2:
-	MOVQ    end+64(FP), CX
-	MOVQ    coefs+56(FP), DX
+	MOVQ    end+72(FP), CX
+	MOVQ    coefs+64(FP), DX
 	LEAQ    (DX)(CX*4), CX
 	VMOVUPS (AX), Y2
 	VMOVUPS 32(AX), Y3
@@ -220,8 +226,8 @@ column2:
 	RET
 
 rows3:
-	MOVQ    end+64(FP), CX
-	MOVQ    coefs+56(FP), DX
+	MOVQ    end+72(FP), CX
+	MOVQ    coefs+64(FP), DX
 	LEAQ    (DX)(CX*4), CX
 	VMOVUPS (AX), Y2
 	VMOVUPS 32(AX), Y3
@@ -240,12 +246,18 @@ rows3:
 	MOVQ    n+32(FP), DI
 	LEAQ    (SI)(DI*4), SI
 	NEGQ    DI
+	MOVQ    ahead+40(FP), R8
+	LEAQ    (SI)(R8*4), R8
 
 column3:
-	MOVL         (SI)(DI*4), R8
-	MOVB         $0x01, (CX)(R8*1)
-	SHLQ         $0x06, R8
-	ADDQ         base+8(FP), R8
+	MOVL         (R8)(DI*4), R9
+	SHLQ         $0x06, R9
+	ADDQ         base+8(FP), R9
+	PREFETCHT0   (R9)
+	MOVL         (SI)(DI*4), R9
+	MOVB         $0x01, (CX)(R9*1)
+	SHLQ         $0x06, R9
+	ADDQ         base+8(FP), R9
 	VPBROADCASTD (DX)(DI*4), Y8
 	VPMULDQ      Y2, Y8, Y9
 	VPMULDQ      Y3, Y8, Y8
@@ -259,26 +271,26 @@ column3:
 	VPADDQ       Y11, Y9, Y9
 	VPMULDQ      Y7, Y10, Y10
 	VPADDQ       Y10, Y8, Y8
-	VMOVSHDUP    (R8), Y11
+	VMOVSHDUP    (R9), Y11
 	VPMULDQ      Y0, Y11, Y11
-	VPAND        (R8), Y1, Y10
+	VPAND        (R9), Y1, Y10
 	VPADDQ       Y11, Y10, Y10
 	VPADDQ       Y10, Y9, Y9
-	VMOVUPS      Y9, (R8)
-	VMOVSHDUP    32(R8), Y10
+	VMOVUPS      Y9, (R9)
+	VMOVSHDUP    32(R9), Y10
 	VPMULDQ      Y0, Y10, Y10
-	VPAND        32(R8), Y1, Y9
+	VPAND        32(R9), Y1, Y9
 	VPADDQ       Y10, Y9, Y9
 	VPADDQ       Y9, Y8, Y8
-	VMOVUPS      Y8, 32(R8)
+	VMOVUPS      Y8, 32(R9)
 	INCQ         DI
 	JNZ          column3
 	VZEROUPPER
 	RET
 
 rows4:
-	MOVQ    end+64(FP), CX
-	MOVQ    coefs+56(FP), DX
+	MOVQ    end+72(FP), CX
+	MOVQ    coefs+64(FP), DX
 	LEAQ    (DX)(CX*4), CX
 	VMOVUPS (AX), Y2
 	VMOVUPS 32(AX), Y3
@@ -301,12 +313,18 @@ rows4:
 	MOVQ    n+32(FP), R8
 	LEAQ    (DI)(R8*4), DI
 	NEGQ    R8
+	MOVQ    ahead+40(FP), R9
+	LEAQ    (DI)(R9*4), R9
 
 column4:
-	MOVL         (DI)(R8*4), R9
-	MOVB         $0x01, (CX)(R9*1)
-	SHLQ         $0x06, R9
-	ADDQ         base+8(FP), R9
+	MOVL         (R9)(R8*4), R10
+	SHLQ         $0x06, R10
+	ADDQ         base+8(FP), R10
+	PREFETCHT0   (R10)
+	MOVL         (DI)(R8*4), R10
+	MOVB         $0x01, (CX)(R10*1)
+	SHLQ         $0x06, R10
+	ADDQ         base+8(FP), R10
 	VPBROADCASTD (DX)(R8*4), Y10
 	VPMULDQ      Y2, Y10, Y11
 	VPMULDQ      Y3, Y10, Y10
@@ -325,26 +343,26 @@ column4:
 	VPADDQ       Y13, Y11, Y11
 	VPMULDQ      Y9, Y12, Y12
 	VPADDQ       Y12, Y10, Y10
-	VMOVSHDUP    (R9), Y13
+	VMOVSHDUP    (R10), Y13
 	VPMULDQ      Y0, Y13, Y13
-	VPAND        (R9), Y1, Y12
+	VPAND        (R10), Y1, Y12
 	VPADDQ       Y13, Y12, Y12
 	VPADDQ       Y12, Y11, Y11
-	VMOVUPS      Y11, (R9)
-	VMOVSHDUP    32(R9), Y12
+	VMOVUPS      Y11, (R10)
+	VMOVSHDUP    32(R10), Y12
 	VPMULDQ      Y0, Y12, Y12
-	VPAND        32(R9), Y1, Y11
+	VPAND        32(R10), Y1, Y11
 	VPADDQ       Y12, Y11, Y11
 	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 32(R9)
+	VMOVUPS      Y10, 32(R10)
 	INCQ         R8
 	JNZ          column4
 	VZEROUPPER
 	RET
 
 rows5:
-	MOVQ    end+64(FP), CX
-	MOVQ    coefs+56(FP), DX
+	MOVQ    end+72(FP), CX
+	MOVQ    coefs+64(FP), DX
 	LEAQ    (DX)(CX*4), CX
 	VMOVUPS (AX), Y2
 	VMOVUPS 32(AX), Y3
@@ -369,12 +387,18 @@ rows5:
 	MOVQ    n+32(FP), R10
 	LEAQ    (R9)(R10*4), R9
 	NEGQ    R10
+	MOVQ    ahead+40(FP), R11
+	LEAQ    (R9)(R11*4), R11
 
 column5:
-	MOVL         (R9)(R10*4), R11
-	MOVB         $0x01, (CX)(R11*1)
-	SHLQ         $0x06, R11
-	ADDQ         base+8(FP), R11
+	MOVL         (R11)(R10*4), R12
+	SHLQ         $0x06, R12
+	ADDQ         base+8(FP), R12
+	PREFETCHT0   (R12)
+	MOVL         (R9)(R10*4), R12
+	MOVB         $0x01, (CX)(R12*1)
+	SHLQ         $0x06, R12
+	ADDQ         base+8(FP), R12
 	VPBROADCASTD (DX)(R10*4), Y10
 	VPMULDQ      Y2, Y10, Y11
 	VPMULDQ      Y3, Y10, Y10
@@ -398,26 +422,26 @@ column5:
 	VPADDQ       Y13, Y11, Y11
 	VPMULDQ      288(AX), Y12, Y12
 	VPADDQ       Y12, Y10, Y10
-	VMOVSHDUP    (R11), Y13
+	VMOVSHDUP    (R12), Y13
 	VPMULDQ      Y0, Y13, Y13
-	VPAND        (R11), Y1, Y12
+	VPAND        (R12), Y1, Y12
 	VPADDQ       Y13, Y12, Y12
 	VPADDQ       Y12, Y11, Y11
-	VMOVUPS      Y11, (R11)
-	VMOVSHDUP    32(R11), Y12
+	VMOVUPS      Y11, (R12)
+	VMOVSHDUP    32(R12), Y12
 	VPMULDQ      Y0, Y12, Y12
-	VPAND        32(R11), Y1, Y11
+	VPAND        32(R12), Y1, Y11
 	VPADDQ       Y12, Y11, Y11
 	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 32(R11)
+	VMOVUPS      Y10, 32(R12)
 	INCQ         R10
 	JNZ          column5
 	VZEROUPPER
 	RET
 
 rows6:
-	MOVQ    end+64(FP), CX
-	MOVQ    coefs+56(FP), DX
+	MOVQ    end+72(FP), CX
+	MOVQ    coefs+64(FP), DX
 	LEAQ    (DX)(CX*4), CX
 	VMOVUPS (AX), Y2
 	VMOVUPS 32(AX), Y3
@@ -444,12 +468,18 @@ rows6:
 	MOVQ    n+32(FP), R11
 	LEAQ    (R10)(R11*4), R10
 	NEGQ    R11
+	MOVQ    ahead+40(FP), R12
+	LEAQ    (R10)(R12*4), R12
 
 column6:
-	MOVL         (R10)(R11*4), R12
-	MOVB         $0x01, (CX)(R12*1)
-	SHLQ         $0x06, R12
-	ADDQ         base+8(FP), R12
+	MOVL         (R12)(R11*4), R13
+	SHLQ         $0x06, R13
+	ADDQ         base+8(FP), R13
+	PREFETCHT0   (R13)
+	MOVL         (R10)(R11*4), R13
+	MOVB         $0x01, (CX)(R13*1)
+	SHLQ         $0x06, R13
+	ADDQ         base+8(FP), R13
 	VPBROADCASTD (DX)(R11*4), Y10
 	VPMULDQ      Y2, Y10, Y11
 	VPMULDQ      Y3, Y10, Y10
@@ -478,26 +508,26 @@ column6:
 	VPADDQ       Y13, Y11, Y11
 	VPMULDQ      352(AX), Y12, Y12
 	VPADDQ       Y12, Y10, Y10
-	VMOVSHDUP    (R12), Y13
+	VMOVSHDUP    (R13), Y13
 	VPMULDQ      Y0, Y13, Y13
-	VPAND        (R12), Y1, Y12
+	VPAND        (R13), Y1, Y12
 	VPADDQ       Y13, Y12, Y12
 	VPADDQ       Y12, Y11, Y11
-	VMOVUPS      Y11, (R12)
-	VMOVSHDUP    32(R12), Y12
+	VMOVUPS      Y11, (R13)
+	VMOVSHDUP    32(R13), Y12
 	VPMULDQ      Y0, Y12, Y12
-	VPAND        32(R12), Y1, Y11
+	VPAND        32(R13), Y1, Y11
 	VPADDQ       Y12, Y11, Y11
 	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 32(R12)
+	VMOVUPS      Y10, 32(R13)
 	INCQ         R11
 	JNZ          column6
 	VZEROUPPER
 	RET
 
 rows7:
-	MOVQ    end+64(FP), CX
-	MOVQ    coefs+56(FP), DX
+	MOVQ    end+72(FP), CX
+	MOVQ    coefs+64(FP), DX
 	LEAQ    (DX)(CX*4), CX
 	VMOVUPS (AX), Y2
 	VMOVUPS 32(AX), Y3
@@ -526,12 +556,18 @@ rows7:
 	MOVQ    n+32(FP), R12
 	LEAQ    (R11)(R12*4), R11
 	NEGQ    R12
+	MOVQ    ahead+40(FP), R13
+	LEAQ    (R11)(R13*4), R13
 
 column7:
-	MOVL         (R11)(R12*4), R13
-	MOVB         $0x01, (CX)(R13*1)
-	SHLQ         $0x06, R13
-	ADDQ         base+8(FP), R13
+	MOVL         (R13)(R12*4), R14
+	SHLQ         $0x06, R14
+	ADDQ         base+8(FP), R14
+	PREFETCHT0   (R14)
+	MOVL         (R11)(R12*4), R14
+	MOVB         $0x01, (CX)(R14*1)
+	SHLQ         $0x06, R14
+	ADDQ         base+8(FP), R14
 	VPBROADCASTD (DX)(R12*4), Y10
 	VPMULDQ      Y2, Y10, Y11
 	VPMULDQ      Y3, Y10, Y10
@@ -565,18 +601,18 @@ column7:
 	VPADDQ       Y13, Y11, Y11
 	VPMULDQ      416(AX), Y12, Y12
 	VPADDQ       Y12, Y10, Y10
-	VMOVSHDUP    (R13), Y13
+	VMOVSHDUP    (R14), Y13
 	VPMULDQ      Y0, Y13, Y13
-	VPAND        (R13), Y1, Y12
+	VPAND        (R14), Y1, Y12
 	VPADDQ       Y13, Y12, Y12
 	VPADDQ       Y12, Y11, Y11
-	VMOVUPS      Y11, (R13)
-	VMOVSHDUP    32(R13), Y12
+	VMOVUPS      Y11, (R14)
+	VMOVSHDUP    32(R14), Y12
 	VPMULDQ      Y0, Y12, Y12
-	VPAND        32(R13), Y1, Y11
+	VPAND        32(R14), Y1, Y11
 	VPADDQ       Y12, Y11, Y11
 	VPADDQ       Y11, Y10, Y10
-	VMOVUPS      Y10, 32(R13)
+	VMOVUPS      Y10, 32(R14)
 	INCQ         R12
 	JNZ          column7
 	VZEROUPPER

@@ -3,6 +3,7 @@ package modp
 import (
 	"bytes"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/simd"
 )
@@ -117,27 +118,22 @@ func (f *Field) takeGo(dst *Pack, src *sums) (nonzero uint32) {
 	return nonzero
 }
 
-// Stripe is how many columns stay in the first-level cache while rows pass
-// over them, foldEvery at a time.
-var Stripe = 256
+// lookAhead is how many columns early their sums are fetched.
+const lookAhead = 16
 
 // Add adds a rectangle of a matrix, each row times its factor: for k in
 // [from, to), a row has coefs[Offset+k] in column cols[k]. The assembly checks
 // neither these places nor the columns, which must be distinct.
 func (a *Accumulator) Add(rows []Factor, coefs []Signed, cols []uint32, from, to int) {
-	for len(rows) > 0 && from < to {
-		end := to
-		if len(rows) > foldEvery && to-from > Stripe+Stripe/2 {
-			end = from + Stripe
+	switch {
+	case len(rows) == 0 || from >= to:
+	case simd.Active >= simd.AVX2:
+		ahead := min(lookAhead, len(cols[to:]))
+		scatterAVX2(&a.field.P, &a.sums[0], &a.touched[0], &cols[from], to-from, ahead, &rows[0].Pack, len(rows), &coefs[0], to)
+	default:
+		for part := range slices.Chunk(rows, foldEvery) {
+			a.scatterGo(part, coefs, cols[from:to], from)
 		}
-		if part := cols[from:end]; simd.Active >= simd.AVX2 {
-			scatterAVX2(&a.field.P, &a.sums[0], &a.touched[0], &part[0], len(part), &rows[0].Pack, len(rows), &coefs[0], end)
-		} else {
-			for r := 0; r < len(rows); r += foldEvery {
-				a.scatterGo(rows[r:min(len(rows), r+foldEvery)], coefs, part, from)
-			}
-		}
-		from = end
 	}
 }
 
