@@ -5,63 +5,10 @@ import (
 	"context"
 	"math/big"
 	"slices"
-	"sync/atomic"
 
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
-
-// An exactPoly is a polynomial with Gaussian integer coefficients, or with
-// residues. In a divisor the first is a positive integer, and modulo a prime 1.
-// Division then needs no fractions.
-type exactPoly struct {
-	monos []poly.Monomial
-	coefs []poly.GaussianInt
-}
-
-// exactOf returns p times its common denominator, and that.
-func exactOf(p poly.Poly) (exactPoly, *big.Int) {
-	coefs, den := p.Integers()
-	monos := make([]poly.Monomial, len(p))
-	for k, t := range p {
-		monos[k] = t.Mono
-	}
-	return exactPoly{monos, coefs}, den
-}
-
-// over returns p/den in the ordinary form.
-func (p exactPoly) over(den *big.Int) poly.Poly {
-	terms := make(poly.Poly, len(p.monos))
-	for k, m := range p.monos {
-		c := &p.coefs[k]
-		terms[k] = poly.Term{Coef: poly.FromRat(new(big.Rat).SetFrac(&c.Re, den), new(big.Rat).SetFrac(&c.Im, den)), Mono: m}
-	}
-	return terms
-}
-
-func (p exactPoly) lead() *big.Int { return &p.coefs[0].Re }
-
-// A budget bounds exact arithmetic by a count that is the same on every
-// machine. Its unit is one product of short terms, some 50 ns.
-type budget struct {
-	limit int64 // 0 for none
-	spent atomic.Int64
-}
-
-// newBudget returns the smaller of two limits, where 0 is none.
-func newBudget(limit int64, opt run.Options) *budget {
-	if limit == 0 || 0 < opt.MaxWork && opt.MaxWork < limit {
-		limit = opt.MaxWork
-	}
-	return &budget{limit: limit}
-}
-
-func (b *budget) spend(ctx context.Context, work int) error {
-	if b.limit > 0 && b.spent.Add(int64(work)) > b.limit {
-		return run.Limitf("the exact computation is over its limit of %d steps", b.limit)
-	}
-	return ctx.Err()
-}
 
 // A cell is the coefficient of one monomial in the running remainder.
 type cell struct {
@@ -115,27 +62,20 @@ func newDivider(ring *poly.Ring, b *budget) *divider {
 	return d
 }
 
-// mul sets z to x·y and counts the work.
-func (d *divider) mul(z, x, y *big.Int) *big.Int {
-	d.work += (len(x.Bits()) + 1) * (len(y.Bits()) + 1) / 64
-	return z.Mul(x, y)
+// words returns about how long c is.
+func words(c *poly.GaussianInt) int { return 1 + (c.Re.BitLen()+c.Im.BitLen())/64 }
+
+// addProduct adds x·y to z and counts the work.
+func (d *divider) addProduct(z, x, y *poly.GaussianInt) {
+	d.work += (words(x) + 1) * (words(y) + 1) / 64
+	z.AddProduct(x, y, &d.scratch)
 }
 
 // gcd sets z to the greatest common divisor of x and y and counts the work.
-func (d *divider) gcd(z, x, y *big.Int) *big.Int {
-	a, b := len(x.Bits()), len(y.Bits())
+func (d *divider) gcd(z, x, y *big.Int) {
+	a, b := 1+x.BitLen()/64, 1+y.BitLen()/64
 	d.work += 2 + 6*min(a, b) + a*b/8
-	return z.GCD(nil, nil, x, y)
-}
-
-// addProduct adds x·y to z.
-func (d *divider) addProduct(z, x, y *poly.GaussianInt) {
-	z.Re.Add(&z.Re, d.mul(&d.scratch, &x.Re, &y.Re))
-	if x.Im.Sign() != 0 || y.Im.Sign() != 0 {
-		z.Re.Sub(&z.Re, d.mul(&d.scratch, &x.Im, &y.Im))
-		z.Im.Add(&z.Im, d.mul(&d.scratch, &x.Re, &y.Im))
-		z.Im.Add(&z.Im, d.mul(&d.scratch, &x.Im, &y.Re))
-	}
+	z.GCD(nil, nil, x, y)
 }
 
 // flush spends the work so far if there is at least so much.
@@ -276,9 +216,9 @@ func (d *divider) scale(ctx context.Context, factor *big.Int, finished exactPoly
 		} else {
 			c = &d.queue.cells[k-len(finished.coefs)].GaussianInt
 		}
-		c.Re.Set(d.mul(&d.scratch, &c.Re, factor))
-		c.Im.Set(d.mul(&d.scratch, &c.Im, factor))
-		d.work++
+		c.Re.Set(d.scratch.Mul(&c.Re, factor))
+		c.Im.Set(d.scratch.Mul(&c.Im, factor))
+		d.work += 1 + words(c)*(2+factor.BitLen()/64)/64
 		if err := d.flush(ctx, flushEvery); err != nil {
 			return err
 		}
@@ -310,7 +250,7 @@ func (d *divider) normalise(ctx context.Context, p exactPoly) error {
 		if d.scratch.Rem(p.part(k), content).Sign() != 0 {
 			d.gcd(content, content, &d.scratch)
 		}
-		d.work += 1 + len(p.part(k).Bits())*len(content.Bits())/16
+		d.work += 1 + words(&p.coefs[k/2])*(content.BitLen()/64)/16
 		if err := d.flush(ctx, flushEvery); err != nil {
 			return err
 		}
@@ -322,12 +262,4 @@ func (d *divider) normalise(ctx context.Context, p exactPoly) error {
 		p.part(k).Quo(p.part(k), content)
 	}
 	return ctx.Err()
-}
-
-// part returns the real and imaginary parts of the coefficients in turn.
-func (p exactPoly) part(k int) *big.Int {
-	if k%2 == 0 {
-		return &p.coefs[k/2].Re
-	}
-	return &p.coefs[k/2].Im
 }

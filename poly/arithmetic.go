@@ -95,7 +95,7 @@ func (r *Ring) Mul(p, q Poly) Poly {
 				s = &sum{mono: slices.Clone(mono)}
 				sums, sumAt[string(key)] = append(sums, s), s
 			}
-			s.addProduct(&pInts[i], &qInts[j], &scratch)
+			s.AddProduct(&pInts[i], &qInts[j], &scratch)
 		}
 	}
 	denom := new(big.Int).Mul(pDenom, qDenom)

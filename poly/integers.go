@@ -31,8 +31,8 @@ func (p Poly) Integers() (coefs []GaussianInt, denom *big.Int) {
 	return coefs, denom
 }
 
-// addProduct adds x·y to z, which must not be x or y.
-func (z *GaussianInt) addProduct(x, y *GaussianInt, scratch *big.Int) {
+// AddProduct adds x·y to z, which must not be x or y. It overwrites scratch.
+func (z *GaussianInt) AddProduct(x, y *GaussianInt, scratch *big.Int) {
 	z.Re.Add(&z.Re, scratch.Mul(&x.Re, &y.Re))
 	if x.Im.Sign() != 0 || y.Im.Sign() != 0 {
 		z.Re.Sub(&z.Re, scratch.Mul(&x.Im, &y.Im))

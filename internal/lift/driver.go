@@ -213,11 +213,7 @@ func (d *driver) absorb(ctx context.Context, fresh []batch) (*Result, error) {
 	if err := d.opt.Afford(step, float64(len(best.fields))*float64(4*best.values+24*len(best.sizes))); err != nil {
 		return nil, err
 	}
-	result, err := best.reconstruct(ctx)
-	if result != nil {
-		result.Primes = d.images
-	}
-	return result, err
+	return best.reconstruct(ctx)
 }
 
 // take sorts a batch's images into classes.

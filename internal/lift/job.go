@@ -60,7 +60,6 @@ func (im Image) failed() bool { return im.Shape == nil && im.Groups == nil }
 type Result struct {
 	Shape  []byte
 	Groups []Vector
-	Primes int // how many images there were to choose from
 }
 
 // A Vector is the rationals Num[k]/Den. Den is their least common denominator.

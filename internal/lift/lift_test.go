@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -63,11 +64,29 @@ func plainJob(vectors []Vector) Job {
 	return jobOf(func(p uint32, _ int) Image { return imageOf(vectors, p) })
 }
 
-// requireLifts runs a job and checks that it gives the vectors in lowest terms.
-func requireLifts(t *testing.T, job Job, want []Vector) *Result {
-	t.Helper()
-	got, err := Run(t.Context(), job, run.Options{Threads: 2})
+// A counted result knows how many primes it took.
+type counted struct {
+	*Result
+	Primes int
+}
+
+func runCounted(t testing.TB, job Job, threads int) (got counted) {
+	var mu sync.Mutex
+	result, err := Run(t.Context(), job, run.Options{Threads: threads, Progress: func(p run.Progress) {
+		mu.Lock()
+		defer mu.Unlock()
+		if p.Phase == "primes" {
+			got.Primes = max(got.Primes, p.Done)
+		}
+	}})
 	require.NoError(t, err)
+	return counted{result, got.Primes}
+}
+
+// requireLifts runs a job and checks that it gives the vectors in lowest terms.
+func requireLifts(t *testing.T, job Job, want []Vector) counted {
+	t.Helper()
+	got := runCounted(t, job, 2)
 	require.Len(t, got.Groups, len(want))
 	for g, v := range want {
 		common := new(big.Int).Set(v.Den)
@@ -256,14 +275,9 @@ func BenchmarkRun(b *testing.B) {
 				return images[p]
 			})
 			job.Lanes = 16
-			lift := func() int {
-				result, err := Run(b.Context(), job, run.Options{Threads: 1})
-				require.NoError(b, err)
-				return result.Primes
-			}
-			primes := lift()
+			primes := runCounted(b, job, 1).Primes
 			for b.Loop() {
-				lift()
+				runCounted(b, job, 1)
 			}
 			b.ReportMetric(float64(primes), "primes")
 		})
