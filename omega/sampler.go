@@ -140,29 +140,31 @@ func (s *sampler) sample(ctx context.Context, xi complex128) (value complex128, 
 	value = s.lu.Det()
 	if det := cmplx.Abs(value); hadamard > looseBound*max(det, 1) {
 		err = s.lu.Inverse(ctx, oneThread, &s.right)
-		if byAdjugate := size * det * math.Sqrt(dense.Norm2(s.right.Data)); byAdjugate < hadamard {
+		if byAdjugate := size * det * norm(&s.right); byAdjugate < hadamard {
 			return value, max(byAdjugate, 1), err
 		}
 	}
 	return value, hadamard, err
 }
 
-// scaled returns the matrix at ξ, scaled to be the identity at 0, and the
-// product of its factors' norms.
+// scaled returns the matrix at ξ, scaled to be the identity at 0, and the size of
+// its rounding errors beside those at 0.
 func (s *sampler) scaled(ctx context.Context, xi complex128) (m *dense.Matrix, size float64, err error) {
 	if err := s.evaluate(ctx, xi); err != nil {
 		return nil, 0, err
 	}
 	err = dense.Mul(ctx, oneThread, &s.left, &s.scaling, dense.Plain, s.pick(&s.vectors), dense.Plain)
-	if size = math.Sqrt(dense.Norm2(s.left.Data)); err != nil || s.full {
+	if size = norm(&s.picked) / s.qr.Diagonal(0); err != nil || s.full {
 		return &s.left, size, err
 	}
 	if err := dense.Mul(ctx, oneThread, &s.right, &s.scaling, dense.Plain, s.pick(&s.mirror), dense.Plain); err != nil {
 		return nil, 0, err
 	}
 	err = dense.Mul(ctx, oneThread, &s.product, &s.left, dense.Plain, &s.right, dense.Adjoint)
-	return &s.product, size * math.Sqrt(dense.Norm2(s.right.Data)), err
+	return &s.product, size*norm(&s.right) + norm(&s.picked)/s.qr.Diagonal(0)*norm(&s.left), err
 }
+
+func norm(m *dense.Matrix) float64 { return math.Sqrt(dense.Norm2(m.Data)) }
 
 // evaluate sets the vectors and their mirror at ξ.
 func (s *sampler) evaluate(ctx context.Context, xi complex128) error {

@@ -15,7 +15,7 @@ const (
 	// A run has stalled when stallWindow iterations in a row each change E by
 	// less than stillness of itself.
 	stillness   = 1e-12
-	hopeless    = 0.01
+	hopeless    = 0.002
 	maxHalvings = 60
 	// radiusShare keeps ω clear of the Cauchy radius, where Φ may vanish.
 	radiusShare = 0.99
