@@ -11,8 +11,9 @@ import (
 	"github.com/rootbox-dev/rootbox/run"
 )
 
-// pieceBytes is about how much text one goroutine prints at a time.
-const pieceBytes = 1 << 17
+// One goroutine prints about pieceBytes of text at a time. Long fractions share
+// work, so it takes pieceTerms of them if that is under maxPieceBytes.
+const pieceBytes, maxPieceBytes, pieceTerms = 1 << 17, 1 << 22, 256
 
 // A piece is the terms numbered [from, to) of one polynomial.
 type piece struct{ poly, from, to int }
@@ -88,7 +89,7 @@ func (b *Basis) pieces() (runs [][]piece) {
 			if room <= 0 {
 				runs, room = append(runs, nil), pieceBytes
 			}
-			to := min(b.length(i), from+1+pieceBytes/size)
+			to := min(b.length(i), from+1+max(pieceBytes/size, min(pieceTerms, maxPieceBytes/size)))
 			runs[len(runs)-1] = append(runs[len(runs)-1], piece{i, from, to})
 			from, room = to, room-(to-from)*size
 		}
