@@ -35,7 +35,7 @@ func TestFractionFindsWhatFits(t *testing.T) {
 func TestCommonAgreesWithMathBig(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 2))
 	for range 100 {
-		factor := awkwardInt(rng)
+		factor := randomInt(rng, 1<<rng.IntN(14))
 		v := Vector{make([]big.Int, 120), new(big.Int).Mul(factor, awkwardInt(rng))}
 		for k := range v.Num {
 			if v.Num[k].Mul(awkwardInt(rng), big.NewInt(rng.Int64N(9)-4)); rng.IntN(40) == 0 {
