@@ -4,9 +4,18 @@ package f4
 // of s if that is enough.
 func resize[T any](s []T, n int) []T {
 	if n > cap(s) {
-		return make([]T, n, n+n/2)
+		return make([]T, n, n+min(n/2, 1<<15))
 	}
 	return s[:n]
+}
+
+// grow returns s with room for n more elements. It doubles where append would
+// add a quarter, and so leaves less garbage.
+func grow[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, max(2*cap(s), len(s)+n)), s...)
 }
 
 // identity returns 0, 1, …, n-1.

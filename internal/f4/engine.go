@@ -43,6 +43,7 @@ type engine struct {
 
 	trials  int          // how many windows and screens there have been
 	rounds  int          // how many matrices there have been
+	large   bool         // the last matrix was
 	columns int          // of the last
 	work    int64        // the entries of all
 	held    int64        // the bytes of the groups and elements

@@ -3,6 +3,7 @@ package f4
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/internal/simd"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
@@ -81,6 +83,59 @@ func TestKnownSizes(t *testing.T) {
 	}
 }
 
+// withRepeats returns the same ideal with too many generators for a census.
+func withRepeats(sys *System) *System {
+	repeats := slices.Repeat(sys.Polys[:1], len(sys.Ring.Vars))
+	return &System{Ring: sys.Ring, Monomials: sys.Monomials, Polys: append(repeats, sys.Polys...)}
+}
+
+// Small primes make top forms that are nearly regular, and falls in degree.
+func TestTopFormsAndCensus(t *testing.T) {
+	outcomes := map[bool]int{}
+	for seed := range uint64(300) {
+		rng := rand.New(rand.NewPCG(seed, 4))
+		ring := newRing(3+rng.IntN(2), testPrimes[seed%4], testOrders[seed/4%2])
+		sys := Compact(randomSystem(rng, ring, len(ring.Vars)-rng.IntN(4)/3, 10+rng.IntN(30), 2+rng.IntN(2)))
+		want := compute(t, withRepeats(sys), Options{Exact: true})
+		require.Equal(t, lines(want), lines(compute(t, sys, Options{})), "seed %d", seed)
+		leads, err := leadsFromTop(t.Context(), sys, Options{})
+		require.NoError(t, err)
+		if outcomes[leads != nil]++; leads != nil {
+			require.Equal(t, want.Leading(), leads, "seed %d", seed)
+		}
+	}
+	require.Greater(t, min(outcomes[true], outcomes[false]), 50)
+}
+
+func TestProvedOnlyWithoutChance(t *testing.T) {
+	for _, leading := range []bool{false, true} {
+		require.True(t, compute(t, named(t, "katsura10-q", 65521), Options{LeadingOnly: leading}).Proved)
+		require.False(t, compute(t, named(t, "cyclic7-q", 65521), Options{LeadingOnly: leading}).Proved)
+	}
+}
+
+// The chances of all trials together stay below 2⁻⁶⁰.
+func TestErrorBound(t *testing.T) {
+	for _, p := range testPrimes {
+		e, chance := engine{field: modp.New(p)}, 0.0
+		for e.trials = 1; e.trials < 1000; e.trials++ {
+			zeros := 0
+			for !e.convinced(zeros) {
+				zeros++
+			}
+			chance += 1 / (math.Pow(float64(p), float64(zeros)) - 1)
+		}
+		require.Less(t, chance, 0x1p-60)
+	}
+}
+
+func TestNormalFormsByAnUnreducedBasis(t *testing.T) {
+	basis := Compact(parse(t, "x,y\n7\n0,3*x^2+3*y^2+3*y,2*y^2-2,x^2+y+1,x^3+x*y+x"))
+	forms, err := NormalForms(t.Context(), basis, Compact(parse(t, "x,y\n7\nx^4,0,x*y^300,5")), run.Options{})
+	require.NoError(t, err)
+	require.Equal(t, []string{"2*y+2", "0", "x", "5"}, lines(forms))
+}
+
 func TestEveryRouteGivesOneBasis(t *testing.T) {
 	for _, p := range []uint32{2, 3, 32003, 2147483647} {
 		rng := rand.New(rand.NewPCG(uint64(p), 2))
@@ -93,7 +148,7 @@ func TestEveryRouteGivesOneBasis(t *testing.T) {
 			Compact(randomSystem(rng, newRing(4, p, poly.Lex), 4, 30, 2)),
 			Compact(randomSystem(rng, newRing(7, p, poly.GrevLex), 5, 90, 2)),
 		} {
-			want := compute(t, sys, Options{Options: run.Options{Threads: 1}, Exact: true})
+			want := compute(t, withRepeats(sys), Options{Options: run.Options{Threads: 1}, Exact: true})
 			require.True(t, want.Proved)
 			got := compute(t, sys, Options{Options: run.Options{Threads: 3, Seed: 5}})
 			require.True(t, slices.EqualFunc(want.Polys, got.Polys, func(a, b Poly) bool {

@@ -68,7 +68,10 @@ func replay(t *testing.T, trace *Trace, sys *System) *System {
 
 func TestTraceReplaysAtAnotherPrime(t *testing.T) {
 	const learnt, other = 2147483647, 1073741827
-	systems := [][2]*System{{named(t, "noon6-q", learnt), named(t, "noon6-q", other)}}
+	var systems [][2]*System
+	for _, name := range []string{"noon6-q", "cyclic7-q", "quadrics8-q"} {
+		systems = append(systems, [2]*System{named(t, name, learnt), named(t, name, other)})
+	}
 	for seed := range uint64(60) {
 		rng := rand.New(rand.NewPCG(seed, 3))
 		source := NewSource(randomSystem(rng, newRing(3+rng.IntN(2), 0, testOrders[seed%5]), 2+rng.IntN(3), 2+rng.IntN(5), 2))

@@ -1,6 +1,9 @@
 package f4
 
-import "runtime/debug"
+import (
+	"runtime"
+	"runtime/debug"
+)
 
 // claim notes that reducing the matrix takes this many more bytes, and returns
 // an error if the computation may not have them.
@@ -13,20 +16,20 @@ func (e *engine) claim(bytes int64) error {
 
 // Small matrices pass their memory on to the next. Large ones give it back as
 // soon as they can, since the garbage collector would let the heap double first.
-const largeMatrix = 1 << 17 // columns
+const largeMatrix = 24 << 20 // bytes
 
 func (e *engine) dropMatrix() { e.draft, e.matrix, e.reducers = draft{}, matrix{}, nil }
 
 func (e *engine) dropLargeDraft() {
-	if len(e.matrix.pivots) > largeMatrix {
+	if e.large = e.draft.bytes()+e.matrix.bytes() > largeMatrix; e.large {
 		e.draft, e.reducers = draft{}, nil
-		debug.FreeOSMemory()
+		debug.FreeOSMemory() // The holes are too small for the accumulators.
 	}
 }
 
 func (e *engine) dropLargeMatrix() {
-	if len(e.matrix.pivots) > largeMatrix {
+	if e.large {
 		e.dropMatrix()
-		debug.FreeOSMemory()
+		runtime.GC()
 	}
 }

@@ -141,7 +141,7 @@ func (e *engine) meet(mono poly.Monomial) uint32 {
 // extendOrigins gives the columns that are new no reducer.
 func (e *engine) extendOrigins() {
 	m := &e.matrix
-	m.origins = slices.Grow(m.origins, e.draft.monomials.count-len(m.origins))
+	m.origins = grow(m.origins, e.draft.monomials.count-len(m.origins))
 	for len(m.origins) < e.draft.monomials.count {
 		m.origins = append(m.origins, origin{None, None})
 	}
@@ -167,7 +167,7 @@ func (e *engine) addPairs(pairs []pair) error {
 		if id, i := int32(half>>32), int32(half); m.origins[id].element == None {
 			e.setReducer(id, i)
 		} else {
-			m.targets = append(m.targets, target{element: e.elements[i], block: e.attach(e.elements[i], id), lead: id})
+			m.targets = append(grow(m.targets, 1), target{element: e.elements[i], block: e.attach(e.elements[i], id), lead: id})
 		}
 	}
 	return nil
@@ -207,8 +207,8 @@ func (e *engine) attach(g *element, lead int32) int32 {
 		}
 		d.sharedBlocks = append(d.sharedBlocks, id)
 	}
-	d.blocks = append(d.blocks, block{group: g.group.id, needed: g.start, mapped: None})
-	d.multipliers, d.grown = append(d.multipliers, k[:words]...), append(d.grown, id)
+	d.blocks = append(grow(d.blocks, 1), block{group: g.group.id, needed: g.start, mapped: None})
+	d.multipliers, d.grown = append(grow(d.multipliers, words), k[:words]...), append(grow(d.grown, 1), id)
 	return id
 }
 
