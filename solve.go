@@ -44,7 +44,10 @@ func (j *job) run(ctx context.Context) (*Solution, error) {
 	if err := j.check(); err != nil {
 		return nil, err
 	}
-	switch j.Route = cmp.Or(j.Route, RouteAuto); j.Route {
+	if j.Route = cmp.Or(j.Route, RouteAuto); j.Route == RouteAuto && j.Work != "" {
+		j.Route = RouteExact // Only its work can be saved and shared.
+	}
+	switch j.Route {
 	case RouteAuto, RouteHomotopy:
 		return j.track(ctx)
 	case RouteExact, RouteSignature:

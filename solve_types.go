@@ -39,6 +39,7 @@ type SolveOptions struct {
 	// Prove demands a proved answer, or else a run.ErrUndecided.
 	Prove bool
 	// Work, if set, is a folder that keeps finished steps for a later run.
+	// It makes RouteAuto take the exact route.
 	Work string
 }
 

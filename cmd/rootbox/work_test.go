@@ -95,6 +95,13 @@ func TestWorkFolderOfAnotherSystemIsRefused(t *testing.T) {
 	}
 }
 
+func TestWorkChoosesTheRouteThatSaves(t *testing.T) {
+	work := t.TempDir()
+	got := invokeJSON[struct{ Route string }](t, "x,y,z\n0\nx^5-y*z-2, y^5+x*z-3, z^6-x*y+x-5", "solve", "-", "--work", work)
+	assert.Equal(t, "exact", got.Route)
+	assert.NotEmpty(t, savedBatches(t, work))
+}
+
 func TestOnlyTaskZeroAnswers(t *testing.T) {
 	t.Setenv("SLURM_PROCID", "1")
 	t.Setenv("SLURM_NTASKS", "2")
