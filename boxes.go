@@ -37,8 +37,8 @@ func Boxes(ctx context.Context, p *network.Problem, opt BoxOptions) (*Answer, er
 	if found != nil {
 		err = j.publish(ctx, found)
 	} else {
-		j.explain()
 		j.answer.BestFit, err = j.bestFit(ctx)
+		j.explain()
 	}
 	if err == nil {
 		err = j.trainFromFirstBox(ctx)

@@ -21,7 +21,7 @@ const (
 	maxHessianOrder    = 1200
 	maxRefinedGradient = 1e5 // samples times weights
 	// A best fit is chosen from this many runs, as far as the budget goes.
-	fewestFitRuns, mostFitRuns = 4, 4 * roundOfRuns
+	fitRuns = 4 * roundOfRuns
 )
 
 // A landscape is the error as a function of the real coordinates of the weights
@@ -53,7 +53,7 @@ func (j *netJob) bestFit(ctx context.Context) (*BestFit, error) {
 	if len(minima) > 0 {
 		return l.describe(ctx, minima[0], true, true)
 	}
-	for j.hasBudget() && j.search.runs < mostFitRuns || j.search.runs < fewestFitRuns && j.search.work < runWork/2 {
+	for j.hasBudget() && j.search.runs < fitRuns {
 		if _, err := j.trainRound(ctx); err != nil {
 			return nil, err
 		}

@@ -33,15 +33,19 @@ var errNotGlobal = run.Undecidedf("no minimum is proved global")
 // many, so it is enough to isolate them and compare E there.
 func (l landscape) globalMinima(ctx context.Context) ([]isolate.Box, error) {
 	order, _ := l.gradient.Size()
-	all := network.Equations{Problem: l.p, Rows: l.p.Equations().Rows}
-	size := network2poly.Estimate(network.Equations{Problem: l.p, Rows: all.Rows, Constraints: l.Constraints}, l.Pins)
 	if order == 0 {
 		return l.onlyPoint(ctx)
 	}
-	if order > maxGlobalCoordinates || math.Pow(2*size.Degree-1, float64(order)) > maxGlobalPoints ||
+	if order > maxGlobalCoordinates {
+		return nil, errNotGlobal
+	}
+	all := l.p.Equations()
+	size := network2poly.Estimate(all, l.Pins)
+	if math.Pow(2*size.Degree-1, float64(order)) > maxGlobalPoints ||
 		math.Pow(size.Split().Terms, 2)/float64(size.Equations)*size.Weight() > maxGlobalProducts {
 		return nil, errNotGlobal
 	}
+	all.Constraints = nil
 	residuals, err := l.inCoordinates(ctx, all)
 	if err != nil {
 		return nil, err

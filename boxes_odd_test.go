@@ -11,8 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rootbox-dev/rootbox"
+	"github.com/rootbox-dev/rootbox/internal/ball"
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/poly"
+	"github.com/rootbox-dev/rootbox/run"
 )
 
 // sketch builds a problem from layers such as "2 z^2 +b; 1 linear", where +b is
@@ -95,6 +97,21 @@ func TestOddUntrainableNetworks(t *testing.T) {
 		assert.Equal(t, rootbox.Untrainable, answer.Verdict, reason)
 		assert.Contains(t, answer.Reason, reason)
 		requireSound(t, p, answer, reason)
+	}
+}
+
+// Exponents double with each layer, far past the range of an int.
+func TestVeryDeepNetwork(t *testing.T) {
+	p := sketch(t, "complex", strings.Repeat("1 z^2;", 80)+"1 linear", "3 > 1")
+	e, err := network.NewEnclosure(t.Context(), p.Equations(), run.Options{})
+	require.NoError(t, err)
+	for weight, finite := range map[complex128]bool{3: false, 0.1: true} {
+		w, f := make([]ball.Big, p.Net.NumWeights()), make([]ball.Big, 1)
+		for i := range w {
+			w[i].SetComplex(weight)
+		}
+		require.NoError(t, e.EncloseBig(t.Context(), &ball.Arith{Prec: 100}, w, f))
+		assert.Equal(t, finite, f[0].Ball().IsFinite())
 	}
 }
 

@@ -16,11 +16,12 @@ import (
 // The budget of the search for a zero, in floating-point products. It is a
 // count, so the search ends the same way on every machine.
 const (
-	searchWork       = 4e9  // no new round of runs starts past this
+	searchWork       = 4e9  // no new round of runs starts past this, but see hasBudget
 	runWork          = 6e10 // of one run
 	maxIterationWork = 3e11
 	iterationFloor   = 1e5 // what the smallest iteration costs
 	maxRuns          = 96
+	fewRuns          = 4 // made past searchWork, up to half of runWork
 	roundOfRuns      = 8
 	// nearZero is the share of the targets' power below which E may be a zero.
 	nearZero = 1e-12
@@ -37,6 +38,8 @@ type zeroSearch struct {
 // outcome says, for an answer with no box, what the search found.
 func (s *zeroSearch) outcome() string {
 	switch {
+	case s.runs == 0:
+		return "no exact fit was proved"
 	case len(s.ends) == 0:
 		return "training found no finite weights that meet the constraints"
 	case s.reached:
@@ -134,5 +137,6 @@ func (s *zeroSearch) add(r *train.Result) {
 // enough weights for an exact fit gets a second run, whatever that costs.
 func (j *netJob) hasBudget() bool {
 	s := &j.search
-	return s.runs < maxRuns && s.work < searchWork || s.runs < 2 && j.Len() <= j.p.Net.NumWeights()
+	return s.runs < maxRuns && s.work < searchWork || s.runs < fewRuns && s.work < runWork/2 ||
+		s.runs < 2 && j.Len() <= j.p.Net.NumWeights()
 }

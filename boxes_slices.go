@@ -32,7 +32,7 @@ func (j *netJob) sliceAnywhere(ctx context.Context) (*finding, error) {
 	rng := j.opt.Rand("slices", nil)
 	for try := range blindSlices {
 		found, err := j.cutDown(ctx, j.Pins, j.whole.Shape, func(int) poly.Number { return smallRational(rng, try) })
-		if found != nil || err != nil && !(j.p.Real && gaveUp(ctx, err)) {
+		if found != nil || err != nil && (!j.p.Real || !gaveUp(ctx, err)) {
 			return found, err
 		}
 		if err != nil {

@@ -69,21 +69,24 @@ func fitSums(ctx context.Context, p *network.Problem, opt train.Options) (*train
 	return train.Fit(ctx, sums, start.Weights, opt)
 }
 
-// preimage returns the best z for a(z) = y that Newton's method meets from z.
-func preimage(a network.Activation, y, z complex128) (best complex128) {
-	const steps, rounding = 200, 1e-14
-	least := math.Inf(1)
-	for range steps {
-		miss := a.At(z) - y
-		if cmplx.Abs(miss) < least {
-			best, least = z, cmplx.Abs(miss)
+// preimage returns a z with a(z) = y that Newton's method reaches from start, or
+// else from far out on either side. Failing that, it returns the best z met.
+func preimage(a network.Activation, y, start complex128) (best complex128) {
+	const steps, rounding = 100, 1e-12
+	least, far := math.Inf(1), complex(30*(1+cmplx.Abs(start)), 0)
+	for _, z := range []complex128{start, start + far, start - far} {
+		for range steps {
+			miss := a.At(z) - y
+			if cmplx.Abs(miss) < least {
+				best, least = z, cmplx.Abs(miss)
+			}
+			h := complex(1e-6*(1+cmplx.Abs(z)), 0)
+			step := miss * 2 * h / (a.At(z+h) - a.At(z-h))
+			if miss == 0 || cmplx.Abs(step) <= rounding*cmplx.Abs(z) {
+				return z
+			}
+			z -= step
 		}
-		h := complex(1e-6*(1+cmplx.Abs(z)), 0)
-		step := miss * 2 * h / (a.At(z+h) - a.At(z-h))
-		if !(cmplx.Abs(step) > rounding*cmplx.Abs(z)) {
-			break
-		}
-		z -= step
 	}
 	return best
 }

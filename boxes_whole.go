@@ -28,7 +28,10 @@ func (j *netJob) refuteByRange(ctx context.Context) (*finding, error) {
 		return nil, nil
 	}
 	row := j.Rows[extreme]
-	_, targets := j.p.Train.Exact(row.Sample)
+	in, targets := j.p.Train.Exact(row.Sample)
+	if !network.AllReal(in) {
+		return nil, nil
+	}
 	solution, err := Count(ctx, network2poly.Preimages(last, targets[row.Output]), nil, j.solveOptions(RouteExact, false, 0))
 	if err == nil && *solution.Real == 0 {
 		j.refute(fmt.Sprintf("no real number gives the target of sample %d under the last activation", row.Sample+1), j.exactRoute(), solution.Certainty)

@@ -1,6 +1,8 @@
 package network
 
 import (
+	"math"
+
 	"github.com/rootbox-dev/rootbox/internal/ball"
 	"github.com/rootbox-dev/rootbox/poly"
 )
@@ -50,7 +52,22 @@ type bigs struct{ *ball.Arith }
 
 func (a bigs) Number(x poly.Number) *ball.Big { return a.SetNumber(new(ball.Big), x) }
 func (a bigs) Add(x, y *ball.Big) *ball.Big   { return a.Arith.Add(new(ball.Big), x, y) }
-func (a bigs) Mul(x, y *ball.Big) *ball.Big   { return a.Arith.Mul(new(ball.Big), x, y) }
+
+// Mul gives up the centre of a product that is far out of range, since exponents
+// double with each layer and would overflow.
+func (a bigs) Mul(x, y *ball.Big) *ball.Big {
+	const mostBits = 1 << 22
+	z := a.Arith.Mul(new(ball.Big), x, y)
+	switch size := z.Upper(); {
+	case size.Log2() > mostBits:
+		z.SetInt(0).Rad = ball.MagOf(math.Inf(1))
+	case size.Log2() < -mostBits && !size.IsZero():
+		z.SetInt(0).Rad = ball.Pow2(-mostBits)
+	case z.Size().Log2() < -mostBits:
+		z.SetInt(0).Rad = size
+	}
+	return z
+}
 
 func (a bigs) Dot(x, y []*ball.Big) *ball.Big {
 	sum := new(ball.Big)

@@ -57,15 +57,28 @@ func (pins Pins) With(more Pins) Pins {
 }
 
 // Equations returns all of p's equations.
-func (p *Problem) Equations() Equations {
+func (p *Problem) Equations() Equations { return p.EquationsOn(Pins{}.Free(p.Train.Len())) }
+
+// maxExactlyReal is the most samples, beyond the weights' number, whose realness
+// is checked in exact arithmetic.
+const maxExactlyReal = 5000
+
+// EquationsOn returns the equations of some samples, in increasing order, and
+// the constraints. With real weights a row has BothParts only if its sample and
+// the network are real. Of very many samples, which can have no proof that rests
+// on that, it is true only up to imaginary parts too small for a double.
+func (p *Problem) EquationsOn(samples []int) Equations {
 	eq := Equations{Problem: p, Constraints: p.Constraints.Polys}
 	if p.Real {
 		eq.Constraints = p.Constraints.RealParts().Polys
 	}
-	realNet := p.Net.IsReal()
-	for s := range p.Train.Len() {
+	realNet, exactly := p.Net.IsReal(), len(samples) <= p.Net.NumWeights()+maxExactlyReal
+	isRealSample := func(s int) bool {
+		return isReal(p.Train.In.Row(s)) && isReal(p.Train.Out.Row(s)) && (!exactly || AllReal(p.Train.Exact(s)))
+	}
+	for _, s := range samples {
 		parts := []Part{BothParts}
-		if p.Real && !(realNet && p.Train.isRealSample(s)) {
+		if p.Real && (!realNet || !isRealSample(s)) {
 			parts = []Part{RealPart, ImagPart}
 		}
 		for output := range p.Net.Outputs() {
@@ -77,12 +90,9 @@ func (p *Problem) Equations() Equations {
 	return eq
 }
 
-func (s *Set) isRealSample(i int) bool {
-	if !isReal(s.In.Row(i)) || !isReal(s.Out.Row(i)) {
-		return false
-	}
-	in, out := s.Exact(i) // A tiny imaginary part rounds to 0.
-	return !slices.ContainsFunc(slices.Concat(in, out), func(x poly.Number) bool { return !x.IsReal() })
+// AllReal reports whether no number in the lists has an imaginary part.
+func AllReal(lists ...[]poly.Number) bool {
+	return !slices.ContainsFunc(slices.Concat(lists...), func(x poly.Number) bool { return !x.IsReal() })
 }
 
 // Len returns the number of equations.

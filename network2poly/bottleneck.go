@@ -1,8 +1,6 @@
 package network2poly
 
 import (
-	"fmt"
-
 	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -44,6 +42,6 @@ func (r *Reduction) requireNarrowTargets(opt run.Options) {
 		}
 	}
 	if rank > width && !field.undefined {
-		r.Contradiction = fmt.Sprintf("the targets span at least %d dimensions, but the outputs are linear in layer %d, whose units number %d", rank, narrowest, width)
+		r.contradict("the targets span at least %d dimensions, but the outputs are linear in layer %d, whose units number %d", rank, narrowest, width)
 	}
 }

@@ -12,8 +12,9 @@ import (
 
 // The bounds on a cascade, whose matrix is inverted exactly.
 const (
-	maxCascadeOrder = 16
-	maxCascadeBits  = 1 << 14 // order times the longest coefficient
+	maxCascadeOrder    = 16
+	maxCascadeBits     = 1 << 14 // order times the longest coefficient
+	maxCascadeProducts = 1e5
 )
 
 // A Cascade is a square system that is an invertible affine map followed by one
@@ -34,7 +35,7 @@ func Separate(ctx context.Context, eq network.Equations, pins network.Pins, opt 
 	sums := network.Equations{Problem: p, Rows: eq.Rows, Constraints: eq.Constraints}
 	size := Estimate(sums, pins)
 	if size.Degree > 1 || last.Degree() < 1 || size.Variables > maxCascadeOrder || len(eq.Rows) > size.Variables ||
-		size.Bits*float64(size.Variables) > maxCascadeBits || hasParts(eq) {
+		size.Bits*float64(size.Variables) > maxCascadeBits || size.Products > maxCascadeProducts || hasParts(eq) {
 		return nil, nil
 	}
 	affine, err := Expand(ctx, sums, pins, opt)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -36,14 +37,13 @@ type relation struct {
 // arithmetic proves them.
 func (r *Reduction) independentSamples(ctx context.Context, samples []int, opt run.Options) ([]int, error) {
 	f, ok := featuresOf(r.Problem.Net)
-	if !ok {
+	if !ok || r.Contradiction != "" {
 		return samples, nil
 	}
-	count := f.count(liveInputs(r.Problem))
-	relations, rank := r.relations(f, count, samples, opt)
+	relations, spanning := r.relations(f, samples, opt)
 	if at := slices.IndexFunc(relations, func(rel relation) bool { return !rel.consistent }); at >= 0 {
-		// A rank can only fall modulo a prime, so with the targets it exceeds count.
-		if float64(rank) == count {
+		// A rank can only fall modulo a prime, so the targets add to a full one.
+		if spanning {
 			r.Contradiction = relations[at].describe()
 			return samples, nil
 		}
@@ -71,23 +71,27 @@ func (r *Reduction) independentSamples(ctx context.Context, samples []int, opt r
 	return samples, ctx.Err()
 }
 
-// liveInputs counts the inputs that are not 0 in every sample, or returns 1.
-func liveInputs(p *network.Problem) int {
-	live := make([]bool, p.Net.Inputs)
-	for s := 0; s < p.Train.Len() && slices.Contains(live, false); s++ {
-		in, _ := p.Train.Exact(s)
-		for i, x := range in {
-			live[i] = live[i] || !x.IsZero()
+// deadInputs returns the inputs whose floats are 0 in every sample.
+func deadInputs(set *network.Set) map[int]bool {
+	dead := map[int]bool{}
+	for i := range set.In.Cols {
+		s := 0
+		for s < set.Len() && set.In.At(s, i) == 0 {
+			s++
+		}
+		if s == set.Len() {
+			dead[i] = true
 		}
 	}
-	return max(1, len(slices.DeleteFunc(live, func(isLive bool) bool { return !isLive })))
+	return dead
 }
 
-// relations returns those among the first samples, and the rank of their
-// features. It works on random linear forms in the features, so the number of
-// monomials does not matter.
-func (r *Reduction) relations(f features, count float64, samples []int, opt run.Options) (relations []relation, rank int) {
-	inputs := r.Problem.Net.Inputs
+// relations returns those among the first samples, and whether their features
+// have full rank. It works on random linear forms in the features, so the number
+// of monomials does not matter.
+func (r *Reduction) relations(f features, samples []int, opt run.Options) (relations []relation, spanning bool) {
+	inputs, dead := r.Problem.Net.Inputs, deadInputs(r.Problem.Train)
+	count, rank := f.count(max(1, inputs-len(dead))), 0
 	forms := int(min(count, float64(len(samples)), maxSketchRank))
 	entryWork := forms + inputs + 8*slices.Max(append([]int{0}, f.degrees...))
 	taken := min(len(samples), maxSketchSamples, maxSketchWork/(max(forms, 1)*entryWork))
@@ -100,7 +104,10 @@ func (r *Reduction) relations(f features, count float64, samples []int, opt run.
 	in, targets := make([][]modp.Signed, taken), make([][]uint32, taken)
 	for k, s := range samples {
 		exactIn, exactOut := r.Problem.Train.Exact(s)
-		for _, x := range exactIn {
+		for i, x := range exactIn {
+			if dead[i] && !x.IsZero() { // It is too small for a double.
+				count = math.Inf(1)
+			}
 			in[k] = append(in[k], field.Signed(field.of(x)))
 		}
 		for _, x := range exactOut {
@@ -108,7 +115,7 @@ func (r *Reduction) relations(f features, count float64, samples []int, opt run.
 		}
 	}
 	if field.undefined || taken == 0 {
-		return nil, -1
+		return nil, false
 	}
 	sketch := make([][]modp.Signed, min(forms, taken))
 	for j := range sketch {
@@ -132,7 +139,7 @@ func (r *Reduction) relations(f features, count float64, samples []int, opt run.
 		rel.consistent = slices.Max(rest) == 0
 		relations = append(relations, rel)
 	}
-	return relations, rank
+	return relations, float64(rank) == count
 }
 
 // randomForm returns the values at each input of a random linear form in φ.

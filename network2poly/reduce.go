@@ -1,6 +1,7 @@
 package network2poly
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,24 +37,21 @@ func Reduce(ctx context.Context, p *network.Problem, opt run.Options) (*Reductio
 			return nil, run.Limitf("constraint %d has degree %d, over the limit of %d", i+1, c.Degree(), MaxConstraintDegree)
 		}
 	}
-	r := &Reduction{Equations: p.Equations(), Pins: network.Pins{}}
-	if err := r.reduceConstraints(ctx); err != nil || r.Contradiction != "" {
-		return r, err
+	r := &Reduction{Equations: p.EquationsOn(nil), Pins: network.Pins{}}
+	if err := r.reduceConstraints(ctx); err != nil {
+		return nil, err
 	}
-	samples := r.distinctSamples()
-	if r.Contradiction == "" {
-		r.requireRealTargets()
-		r.requireNarrowTargets(opt)
-	}
-	if r.Contradiction != "" {
-		return r, nil
-	}
+	samples := r.distinctSamples(ctx)
+	r.requireRealTargets(samples)
+	r.requireNarrowTargets(opt)
 	samples, err := r.independentSamples(ctx, samples, opt)
-	r.Rows = slices.DeleteFunc(r.Rows, func(row network.Row) bool {
-		_, kept := slices.BinarySearch(samples, row.Sample)
-		return !kept
-	})
-	return r, err
+	r.Rows = p.EquationsOn(samples).Rows
+	return r, cmp.Or(err, ctx.Err())
+}
+
+// contradict notes a contradiction, unless there is one already.
+func (r *Reduction) contradict(format string, args ...any) {
+	r.Contradiction = cmp.Or(r.Contradiction, fmt.Sprintf(format, args...))
 }
 
 // reduceConstraints drops the constraints that are combinations of earlier
@@ -81,7 +79,7 @@ func (r *Reduction) reduceConstraints(ctx context.Context) error {
 	for _, c := range echelon {
 		switch c = r.withPins(c); {
 		case c.Degree() == 0:
-			r.Contradiction = "the constraints contradict each other"
+			r.contradict("the constraints contradict each other")
 		case c.Degree() == 1 && c[1:].Degree() < 1:
 			value, _ := c[1:].Constant()
 			r.Pins[slices.Index(c[0].Mono, 1)] = value.Neg().Quo(c[0].Coef)
@@ -109,21 +107,18 @@ func (r *Reduction) withPins(c poly.Poly) poly.Poly {
 }
 
 // distinctSamples returns the samples whose inputs have not come before.
-func (r *Reduction) distinctSamples() (distinct []int) {
+func (r *Reduction) distinctSamples(ctx context.Context) (distinct []int) {
 	set := r.Problem.Train
 	earlier := map[complex128][]int{}
-	for s := range set.Len() {
+	for s := 0; s < set.Len() && ctx.Err() == nil; s++ {
 		var hash complex128
 		for _, x := range set.In.Row(s) {
 			hash = hash*(0.6180339887+0.7548776662i) + x
 		}
 		// Distinct inputs may round alike; a few comparisons bound the time.
 		twins := earlier[hash]
-		if !slices.ContainsFunc(twins[max(0, len(twins)-8):], func(t int) bool { return r.repeats(s, t) }) {
+		if r.Contradiction != "" || !slices.ContainsFunc(twins[max(0, len(twins)-8):], func(t int) bool { return r.repeats(s, t) }) {
 			distinct, earlier[hash] = append(distinct, s), append(twins, s)
-		}
-		if r.Contradiction != "" {
-			break
 		}
 	}
 	return distinct
@@ -138,23 +133,24 @@ func (r *Reduction) repeats(s, t int) bool {
 		return false
 	}
 	if !slices.EqualFunc(out, earlierOut, poly.Number.Equal) {
-		r.Contradiction = fmt.Sprintf("samples %d and %d have the same inputs and different targets", t+1, s+1)
+		r.contradict("samples %d and %d have the same inputs and different targets", t+1, s+1)
 	}
 	return true
 }
 
 // requireRealTargets notes a real sample of a real network whose target is not real.
-func (r *Reduction) requireRealTargets() {
-	if !r.Problem.Net.IsReal() {
+func (r *Reduction) requireRealTargets(samples []int) {
+	p := r.Problem
+	if !p.Real || !p.Net.IsReal() {
 		return
 	}
-	for _, row := range r.Rows {
-		if row.Part != network.ImagPart || row.Output > 0 {
+	offAxis := func(x complex128) bool { return imag(x) != 0 }
+	for _, s := range samples {
+		if !slices.ContainsFunc(p.Train.Out.Row(s), offAxis) || slices.ContainsFunc(p.Train.In.Row(s), offAxis) {
 			continue
 		}
-		in, _ := r.Problem.Train.Exact(row.Sample)
-		if !slices.ContainsFunc(in, func(x poly.Number) bool { return !x.IsReal() }) {
-			r.Contradiction = fmt.Sprintf("sample %d has real inputs and a complex target, but the weights are real", row.Sample+1)
+		if in, _ := p.Train.Exact(s); network.AllReal(in) {
+			r.contradict("sample %d has real inputs and a complex target, but the weights are real", s+1)
 			return
 		}
 	}

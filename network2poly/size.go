@@ -42,6 +42,7 @@ func Estimate(eq network.Equations, pins network.Pins) Size {
 		var widest float64
 		free[l], widest = freeWeights(net, l, pins)
 		sum := value.weighted(net, l, widest, float64(pinBits))
+		s.Products += float64(layer.Units*net.Stride(l)) * value.terms
 		value = sum.activated(layer.Activation)
 		s.Products += float64(layer.Units) * sum.terms * value.terms
 		degrees[l] = min(free[l], 1)
