@@ -62,7 +62,11 @@ func BenchmarkNeuron8(b *testing.B) {
 }
 
 func BenchmarkHiddenNetworks(b *testing.B) {
-	for b.Loop() {
-		b.ReportMetric(float64(boxHiddenProblems(b, 200)), "boxed/200")
+	for name, depth := range map[string]int{"up-to-2-layers": 2, "up-to-3-layers": 3} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				b.ReportMetric(float64(boxHiddenProblems(b, 200, depth)), "boxed/200")
+			}
+		})
 	}
 }

@@ -31,12 +31,12 @@ func fractions(rng *rand.Rand, n int, reach, denominator int64, isReal bool) []p
 	return x
 }
 
-// hiddenProblem draws a small network, and samples from hidden weights of it.
-// There may be fewer samples than weights, or more.
-func hiddenProblem(t testing.TB, seed uint64) (*network.Problem, string) {
+// hiddenProblem draws a small network of at most depth layers, and samples from
+// hidden weights of it. There may be fewer samples than weights, or more.
+func hiddenProblem(t testing.TB, seed uint64, depth int) (*network.Problem, string) {
 	rng := rand.New(rand.NewPCG(seed, 5))
 	activations := []string{"taylor(sigmoid, 3)", "taylor(tanh, 3)", "z^2", "z + z^2/2", "z^3", "linear"}
-	inputs, layers := 1+rng.IntN(3), make([]network.Layer, []int{1, 2, 2, 2, 3}[rng.IntN(5)])
+	inputs, layers := 1+rng.IntN(3), make([]network.Layer, min(depth, []int{1, 2, 2, 2, 3}[rng.IntN(5)]))
 	name := fmt.Sprintf("seed %d: %d inputs", seed, inputs)
 	for l := range layers {
 		units, activation := 1+rng.IntN(3), activations[rng.IntN(len(activations))]
@@ -64,9 +64,9 @@ func hiddenProblem(t testing.TB, seed uint64) (*network.Problem, string) {
 }
 
 // boxHiddenProblems returns how many of the first problems get a box.
-func boxHiddenProblems(t testing.TB, count int) (boxed int) {
+func boxHiddenProblems(t testing.TB, count, depth int) (boxed int) {
 	for seed := range uint64(count) {
-		p, name := hiddenProblem(t, seed)
+		p, name := hiddenProblem(t, seed, depth)
 		answer, err := rootbox.Boxes(t.Context(), p, rootbox.BoxOptions{MaxBoxes: 2})
 		require.NoError(t, err, name)
 		require.NotEqual(t, rootbox.Untrainable, answer.Verdict, name)
@@ -82,5 +82,5 @@ func boxHiddenProblems(t testing.TB, count int) (boxed int) {
 
 func TestHiddenNetworksGetBoxes(t *testing.T) {
 	const count = 16
-	assert.Equal(t, count, boxHiddenProblems(t, count))
+	assert.Equal(t, count, boxHiddenProblems(t, count, 3))
 }
