@@ -1,11 +1,16 @@
 package rootbox_test
 
 import (
+	"fmt"
+	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/rootbox-dev/rootbox"
+	"github.com/rootbox-dev/rootbox/internal/simd"
+	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -68,5 +73,20 @@ func BenchmarkHiddenNetworks(b *testing.B) {
 				b.ReportMetric(float64(boxHiddenProblems(b, 200, depth)), "boxed/200")
 			}
 		})
+	}
+}
+
+// BenchmarkKernelsAndThreads shows what each gives to an exact and a numeric run.
+func BenchmarkKernelsAndThreads(b *testing.B) {
+	for name, p := range map[string]*network.Problem{"mlp-2-2-1": problemOf(b, "mlp-2-2-1"), "14-28-1": randomProblem(b, 14, 28, 250)} {
+		for level := range simd.EachLevel {
+			for _, threads := range slices.Compact([]int{1, runtime.GOMAXPROCS(0)}) {
+				b.Run(fmt.Sprintf("%s/%v/threads=%d", name, level, threads), func(b *testing.B) {
+					for b.Loop() {
+						require.NotEmpty(b, boxesOf(b, p, rootbox.BoxOptions{Options: run.Options{Threads: threads}}).Boxes)
+					}
+				})
+			}
+		}
 	}
 }

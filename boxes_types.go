@@ -73,7 +73,7 @@ type Answer struct {
 type WeightBox struct {
 	isolate.Box
 	// Multiplicity is the root's, in the system with the slice; 0 if unknown.
-	Multiplicity int `json:"multiplicity,omitempty"`
+	Multiplicity int `json:"multiplicity"`
 	// Converges is a proof that the whole-network minimum-norm Newton method,
 	// in exact arithmetic, reaches zero error from every point of the box.
 	Converges bool `json:"converges"`

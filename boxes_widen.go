@@ -111,6 +111,7 @@ func (j *netJob) widestCubes(ctx context.Context, roots []weightRoot) (cubes []c
 		}
 		radius, err := basin.Radius(ctx, min(max(floatLimit, 1e-140), 1e100))
 		if err == nil {
+			root.multiplicity = j.multiplicityAtFullRank(root)
 			cubes[i] = cube{root, shortDecimal(minRat(limit, new(big.Rat).SetFloat64(radius))), true}
 		}
 		return err
@@ -120,6 +121,14 @@ func (j *netJob) widestCubes(ctx context.Context, roots []weightRoot) (cubes []c
 		boxes[i] = r.Box
 	}
 	return cubes, !blurred.Load() && isolate.Disjoint(boxes), err
+}
+
+// multiplicityAtFullRank returns that of a root where the Jacobian has full rank.
+func (j *netJob) multiplicityAtFullRank(root weightRoot) int {
+	if j.Len() >= len(root.Re) {
+		return 1
+	}
+	return root.multiplicity
 }
 
 // plainRadius is the half-side of a box from which nothing is proved to converge.

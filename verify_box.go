@@ -79,6 +79,9 @@ func (v *verifier) judge(ctx context.Context, f *network.Enclosure, b WeightBox,
 		return "no root was found in it", !slices.ContainsFunc(roots, func(r weightRoot) bool { return b.Overlaps(r.Box) }), nil
 	}
 	root := roots[at]
+	if b.Converges { // The rank is proved below.
+		root.multiplicity = v.multiplicityAtFullRank(root)
+	}
 	if b.Multiplicity != 0 && b.Multiplicity != root.multiplicity {
 		return fmt.Sprintf("its root is not proved to have multiplicity %d", b.Multiplicity), true, nil
 	}
@@ -110,9 +113,11 @@ func (v *verifier) rootsNear(ctx context.Context, b WeightBox) (*finding, error)
 	failure := errNotSquare
 	if len(v.cuts) == 0 && b.Multiplicity <= 1 {
 		found, err := v.newtonFromCentre(ctx, v.netJob, b)
-		if failure = err; gaveUp(ctx, err) && b.Multiplicity == 0 {
+		if failure = err; gaveUp(ctx, err) && (b.Multiplicity == 0 || errors.Is(err, errNotSquare)) {
 			if simpler, err := v.restricted(ctx, rounded(b.Centre())); err == nil {
-				found, failure = v.newtonFromCentre(ctx, simpler, b)
+				if found, failure = v.newtonFromCentre(ctx, simpler, b); failure == nil {
+					return found.withoutMultiplicities(), nil
+				}
 			}
 		}
 		// Algebra is no help if Newton's method ran well, or is all that ever ran.

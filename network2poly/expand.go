@@ -2,6 +2,7 @@ package network2poly
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/poly"
@@ -30,7 +31,12 @@ func Split(ctx context.Context, eq network.Equations, pins network.Pins, opt run
 	if err != nil {
 		return whole, err
 	}
-	return whole.Split(), nil
+	parts := make([][]poly.Poly, len(whole.Polys))
+	err = opt.For(ctx, len(parts), func(_, i int) error {
+		parts[i] = poly.System{Ring: whole.Ring, Polys: whole.Polys[i : i+1]}.Split().Polys
+		return nil
+	})
+	return poly.System{Ring: poly.System{Ring: whole.Ring}.Split().Ring, Polys: slices.Concat(parts...)}, err
 }
 
 // Expand returns the equations as polynomials in the weights that are not
