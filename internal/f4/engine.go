@@ -243,7 +243,7 @@ func (e *engine) minimal() (elements []*element) {
 }
 
 // random returns a generator of its own for one set of random combinations.
-func (e *engine) random() *rand.Rand {
+func (e *engine) random() *rand.PCG {
 	if e.rng == nil {
 		digest := binary.LittleEndian.AppendUint32(nil, e.ring.Char)
 		for _, m := range e.input.Monomials {
@@ -256,5 +256,5 @@ func (e *engine) random() *rand.Rand {
 		}
 		e.rng = e.opt.Rand("f4", digest)
 	}
-	return rand.New(rand.NewPCG(e.rng.Uint64(), e.rng.Uint64()))
+	return rand.NewPCG(e.rng.Uint64(), e.rng.Uint64())
 }

@@ -33,18 +33,17 @@ type degreeField struct {
 	from, to int
 }
 
-// newLayout returns the layout of fewest words that holds this total degree,
-// with the widest fields that they allow.
+// newLayout returns the narrowest layout that holds this total degree. Narrow
+// fields sort quickly, but none is so narrow that it must be widened at once.
 func newLayout(ring *poly.Ring, degree uint64) *layout {
 	n, split := len(ring.Vars), ring.Order.Eliminated()
 	count := n + 1
 	if split > 0 {
 		count++
 	}
-	ceilDiv := func(a, b int) int { return (a + b - 1) / b }
-	words := ceilDiv(count, 64/bits.Len64(max(degree, 3)))
-	perWord := max(2, ceilDiv(count, words))
-	width := 64 / perWord
+	width := bits.Len64(max(degree, 7))
+	perWord := 64 / width
+	words := (count + perWord - 1) / perWord
 	l := &layout{words: words, limit: 1<<width - 1, fields: make([]field, n), flip: make(key, words)}
 	used := 0
 	next := func() field {

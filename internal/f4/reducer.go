@@ -78,7 +78,7 @@ func (r *reducer) putTargets(targets []int32) {
 }
 
 // combine puts a random combination of the targets in each lane.
-func (r *reducer) combine(targets []int32, rng *rand.Rand) {
+func (r *reducer) combine(targets []int32, rng *rand.PCG) {
 	all, n := r.matrix.targets, 0
 	targets = slices.SortedFunc(slices.Values(targets), func(a, b int32) int {
 		return cmp.Or(cmp.Compare(all[a].block, all[b].block), cmp.Compare(all[a].start, all[b].start))

@@ -10,7 +10,7 @@ import (
 // combinations of them.
 type pass struct {
 	targets []int32
-	rng     *rand.Rand // nil, if they are not combined
+	rng     *rand.PCG // nil, if they are not combined
 }
 
 // The costs of a pass and of a screen, in about nanoseconds. Only their ratios

@@ -134,10 +134,19 @@ func (f *Field) Signed(x uint32) Signed {
 // Unsigned returns the residue x in [0, p).
 func (f *Field) Unsigned(x Signed) uint32 { return uint32(x) + f.P&uint32(x>>31) }
 
-// Randomize fills x with independent, uniform residues.
-func (f *Field) Randomize(x []Signed, rng *rand.Rand) {
-	for i := range x {
-		x[i] = f.Signed(rng.Uint32N(f.P))
+// Randomize fills x with independent, uniform residues, by Lemire's method.
+func (f *Field) Randomize(x []Signed, rng *rand.PCG) {
+	reject := f.Unsigned(f.wrap) // so many of 2³² numbers
+	for i := 0; i < len(x); {
+		draw := rng.Uint64()
+		for _, half := range [...]uint64{draw & (1<<32 - 1), draw >> 32} {
+			if product := half * uint64(f.P); i < len(x) {
+				x[i] = Signed(product>>32) - f.half
+				if uint32(product) >= reject {
+					i++
+				}
+			}
+		}
 	}
 }
 

@@ -34,7 +34,7 @@ type Factor struct {
 }
 
 // Randomize gives each lane an independent, uniform residue.
-func (x *Factor) Randomize(f *Field, rng *rand.Rand) {
+func (x *Factor) Randomize(f *Field, rng *rand.PCG) {
 	f.Randomize(x.Pack[:], rng)
 	x.odd = [Lanes - 1]Signed(x.Pack[1:])
 }

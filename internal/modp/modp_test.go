@@ -130,6 +130,23 @@ func TestAccumulator(t *testing.T) {
 	})
 }
 
+func TestRandomizeIsUniform(t *testing.T) {
+	for _, p := range primes {
+		f, x := New(p), make([]Signed, 40_001)
+		f.Randomize(x, rand.NewPCG(5, 6))
+		classes := min(p, 4)
+		counts := make([]float64, classes)
+		for _, c := range x {
+			require.Equal(t, c, f.Signed(f.ReduceInt(int64(c))))
+			counts[f.Unsigned(c)%classes]++
+		}
+		for class, count := range counts {
+			members := (p - uint32(class) + classes - 1) / classes
+			require.InEpsilon(t, float64(len(x))*float64(members)/float64(p), count, 0.04)
+		}
+	}
+}
+
 func TestSubRow(t *testing.T) {
 	eachField(t, func(t *testing.T, f *Field, draw func(int) []Signed) {
 		forms, cols := make([]Pack, 40), make([]uint32, 40)
