@@ -125,7 +125,7 @@ func (j *netJob) widestCubes(ctx context.Context, roots []weightRoot) (cubes []c
 
 // multiplicityAtFullRank returns that of a root where the Jacobian has full rank.
 func (j *netJob) multiplicityAtFullRank(root weightRoot) int {
-	if j.Len() >= len(root.Re) {
+	if root.multiplicity == 0 && j.Len() >= len(root.Re) {
 		return 1
 	}
 	return root.multiplicity
