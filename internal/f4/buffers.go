@@ -1,10 +1,12 @@
 package f4
 
+import "github.com/rootbox-dev/rootbox/internal/pages"
+
 // resize returns a slice of length n with unspecified contents, in the memory
 // of s if that is enough.
 func resize[T any](s []T, n int) []T {
 	if n > cap(s) {
-		return make([]T, n, n+min(n/2, 1<<15))
+		return pages.Make[T](n, n+min(n/2, 1<<15))
 	}
 	return s[:n]
 }
@@ -15,7 +17,7 @@ func grow[T any](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s
 	}
-	return append(make([]T, 0, max(2*cap(s), len(s)+n)), s...)
+	return append(pages.Make[T](0, max(2*cap(s), len(s)+n)), s...)
 }
 
 // identity returns 0, 1, …, n-1.
@@ -53,7 +55,7 @@ func (a *arena[T]) reserve(n int) address {
 	}
 	if a.chunk == len(a.chunks) {
 		length := max(n, min(max(a.size, minChunk), maxChunk))
-		a.chunks, a.size = append(a.chunks, make([]T, length)), a.size+length
+		a.chunks, a.size = append(a.chunks, pages.Make[T](length, length)), a.size+length
 	}
 	a.used += n
 	return address{int32(a.chunk), int32(a.used - n)}

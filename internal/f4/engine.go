@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rootbox-dev/rootbox/internal/modp"
+	"github.com/rootbox-dev/rootbox/internal/pages"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -84,7 +85,7 @@ func (e *engine) setLayout(l *layout) {
 }
 
 func (e *engine) newGroup(size, coefs int) *group {
-	g := &group{id: int32(len(e.groups)), size: int32(size), keys: make([]uint64, size*e.layout.words), coefs: make([]modp.Signed, coefs)}
+	g := &group{id: int32(len(e.groups)), size: int32(size), keys: make([]uint64, size*e.layout.words), coefs: pages.Make[modp.Signed](coefs, coefs)}
 	e.groups = append(e.groups, g)
 	e.held += 8*int64(len(g.keys)) + 4*int64(coefs)
 	return g

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/rootbox-dev/rootbox/internal/pages"
 )
 
 // A table numbers keys in the order in which it meets them. Many goroutines may
@@ -30,8 +32,8 @@ type store struct {
 const slotsPerKey = 4
 
 func newStore(words, capacity int) *store {
-	slots := slotsPerKey * capacity
-	return &store{make([]uint32, slots), make([]uint64, words*capacity), uint(65 - bits.Len(uint(slots)))}
+	slots, keys := slotsPerKey*capacity, words*capacity
+	return &store{pages.Make[uint32](slots, slots), pages.Make[uint64](keys, keys), uint(65 - bits.Len(uint(slots)))}
 }
 
 // reset empties the table for about this many keys of this many words.

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/rootbox-dev/rootbox/internal/pages"
 	"github.com/rootbox-dev/rootbox/internal/simd"
 )
 
@@ -60,7 +61,7 @@ func (a *Accumulator) Reset(f *Field, columns int) {
 	a.field = f
 	if columns > cap(a.sums) {
 		room := columns + min(columns/2, 1<<15)
-		a.sums, a.touched = make([]sums, room), make([]byte, room)
+		a.sums, a.touched = pages.Make[sums](room, room), make([]byte, room)
 	}
 	a.sums, a.touched = a.sums[:columns], a.touched[:columns]
 }
