@@ -5,7 +5,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -32,6 +31,9 @@ func (e *engine) passOptions(passes int) run.Options {
 	if opt.Threads = min(opt.Threads, passes); e.matrix.entries < smallMatrix || passes < 1 {
 		opt.Threads = 1
 	}
+	if opt.MaxMemory > 0 { // Threads must not be why memory runs out.
+		opt.Threads = int(max(1, min(int64(opt.Threads), opt.MaxMemory/8/(1+e.matrix.accumulatorBytes()))))
+	}
 	for len(e.reducers) < opt.Threads {
 		e.reducers = append(e.reducers, new(reducer))
 	}
@@ -42,7 +44,7 @@ func (e *engine) passOptions(passes int) run.Options {
 func (e *engine) ready(worker int) (*reducer, error) {
 	r, m := e.reducers[worker], &e.matrix
 	if r.round != e.rounds {
-		if err := e.claim(modp.ColumnBytes * int64(len(m.pivots)+m.slots)); err != nil {
+		if err := e.claim(m.accumulatorBytes()); err != nil {
 			return nil, err
 		}
 		r.reset(e)

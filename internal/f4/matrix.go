@@ -61,6 +61,8 @@ func (m *matrix) bytes() int64 {
 	return 4*int64(m.maps.size) + columnBytes*int64(len(m.origins)) + 48*int64(cap(m.targets))
 }
 
+func (m *matrix) accumulatorBytes() int64 { return modp.ColumnBytes * int64(len(m.pivots)+m.slots) }
+
 func (m *matrix) reset(l *layout) {
 	m.maps.release()
 	m.targets, m.origins = m.targets[:0], m.origins[:0]
@@ -73,8 +75,8 @@ func (m *matrix) monomial(col uint32) key { return m.keys[int(m.ids[col])*m.word
 func (e *engine) arrange() error {
 	m, d := &e.matrix, &e.draft
 	m.keys = d.monomials.keys()
-	order := d.sorter.sort(e.ctx, e.layout, m.keys)
-	if err := e.ctx.Err(); err != nil {
+	order, err := e.sortKeys(m.keys)
+	if err != nil {
 		return err
 	}
 	m.place, m.ids = resize(m.place, len(order)), resize(m.ids, len(order))

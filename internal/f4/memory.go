@@ -18,12 +18,28 @@ func (e *engine) claim(bytes int64) error {
 // soon as they can, since the garbage collector would let the heap double first.
 const largeMatrix = 24 << 20 // bytes
 
-func (e *engine) dropMatrix() { e.draft, e.matrix, e.reducers = draft{}, matrix{}, nil }
+func (e *engine) dropDraft() {
+	e.draft, e.reducers = draft{}, nil
+	for i := range e.scratch {
+		e.scratch[i].batches = nil
+	}
+}
+
+func (e *engine) dropMatrix() {
+	e.dropDraft()
+	e.matrix = matrix{}
+}
 
 func (e *engine) dropLargeDraft() {
-	if e.large = e.draft.bytes()+e.matrix.bytes() > largeMatrix; e.large {
-		e.draft, e.reducers = draft{}, nil
-		debug.FreeOSMemory() // The holes are too small for the accumulators.
+	bytes := e.draft.bytes() + e.matrix.bytes()
+	if e.large = bytes > largeMatrix; !e.large {
+		return
+	}
+	e.dropDraft()
+	if bytes > 2*largeMatrix {
+		debug.FreeOSMemory() // The holes that it leaves are too small for accumulators.
+	} else {
+		runtime.GC()
 	}
 }
 

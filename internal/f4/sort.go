@@ -1,8 +1,10 @@
 package f4
 
 import (
-	"context"
+	"math"
 	"math/bits"
+	"math/rand/v2"
+	"slices"
 )
 
 // A ranked is the number of a key, with one of its words.
@@ -11,82 +13,102 @@ type ranked struct {
 	id   uint32
 }
 
-// A sorter orders distinct keys by descending monomial, and keeps its buffers.
-type sorter struct {
-	ctx          context.Context
-	items, spare []ranked
-}
+// A part is a range of the items whose keys agree before some word, which the
+// items hold.
+type part struct{ from, to, word int }
 
-// sort returns the numbers of the keys in order. The next call overwrites them.
-// They are in no order if ctx has ended.
-func (s *sorter) sort(ctx context.Context, l *layout, keys []uint64) []ranked {
-	n := len(keys) / l.words
-	s.ctx = ctx
-	s.items, s.spare = resize(s.items, n), resize(s.spare, n)
-	for i := range s.items {
-		s.items[i].id = uint32(i)
+// sortKeys returns the numbers of distinct keys by descending monomial. The next
+// call overwrites them.
+func (e *engine) sortKeys(keys []uint64) ([]ranked, error) {
+	n := len(keys) / e.layout.words
+	e.draft.order = resize(e.draft.order, n)
+	job := sorting{e.layout, keys, e.draft.order}
+	for i := range job.items {
+		job.items[i].id = uint32(i)
 	}
-	s.sortFrom(l, keys, s.items, 0)
-	return s.items
+	// Cut until the parts are small enough to share out.
+	var small []part
+	for large := []part{job.load(part{0, n, 0})}; len(large) > 0; {
+		if p := large[len(large)-1]; p.to-p.from <= max(1<<12, min(n/8, 1<<18)) {
+			small, large = append(small, p), large[:len(large)-1]
+		} else if large = job.cut(large[:len(large)-1], p); e.ctx.Err() != nil {
+			return nil, e.ctx.Err()
+		}
+	}
+	return job.items, e.split(len(small), grainFor(len(small), 2*int64(n)), func(_ *scratch, from, to int) error {
+		for parts := slices.Clone(small[from:to]); len(parts) > 0; {
+			parts = job.cut(parts[:len(parts)-1], parts[len(parts)-1])
+		}
+		return nil
+	})
 }
 
-// sortFrom sorts items whose keys agree before the given word.
-func (s *sorter) sortFrom(l *layout, keys []uint64, items []ranked, word int) {
+// A sorting is a quicksort on one word at a time, whose partitions have no
+// branch to mispredict.
+type sorting struct {
+	*layout
+	keys  []uint64
+	items []ranked
+}
+
+// load gives a part's items their word.
+func (s sorting) load(p part) part {
+	items, flip := s.items[p.from:p.to], ^s.flip[p.word]
 	for i := range items {
-		items[i].word = ^(keys[int(items[i].id)*l.words+word] ^ l.flip[word])
+		items[i].word = s.keys[int(items[i].id)*s.words+p.word] ^ flip
 	}
-	s.radixSort(items)
-	for word+1 < l.words && len(items) > 0 {
-		n := 1
-		for n < len(items) && items[n].word == items[0].word {
-			n++
+	return p
+}
+
+// cut partitions a part, and appends the parts still to be sorted.
+func (s sorting) cut(parts []part, p part) []part {
+	items := s.items[p.from:p.to]
+	if len(items) <= 12 {
+		s.insertionSort(items, p.word)
+		return parts
+	}
+	a, b, c := items[rand.IntN(len(items))].word, items[len(items)/2].word, items[len(items)-1].word
+	pivot := max(min(a, b), min(max(a, b), c))
+	if mid := p.from + partition(items, pivot); mid > p.from {
+		return append(parts, part{p.from, mid, p.word}, part{mid, p.to, p.word})
+	}
+	// The pivot is the least, so those that equal it go on to the next word.
+	mid := p.to
+	if pivot < math.MaxUint64 {
+		mid = p.from + partition(items, pivot+1)
+	}
+	if mid-p.from > 1 {
+		parts = append(parts, s.load(part{p.from, mid, p.word + 1}))
+	}
+	return append(parts, part{mid, p.to, p.word})
+}
+
+// partition moves the items below pivot to the front, and counts them.
+func partition(items []ranked, pivot uint64) int {
+	var n uint64
+	for i, it := range items {
+		items[i], items[n] = items[n], it
+		_, below := bits.Sub64(it.word, pivot, 0)
+		n += below
+	}
+	return int(n)
+}
+
+func (s sorting) insertionSort(items []ranked, word int) {
+	for i, it := range items {
+		for ; i > 0 && (items[i-1].word > it.word || items[i-1].word == it.word && s.before(it.id, items[i-1].id, word+1)); i-- {
+			items[i] = items[i-1]
 		}
-		if n > 1 {
-			s.sortFrom(l, keys, items[:n], word+1)
-		}
-		items = items[n:]
+		items[i] = it
 	}
 }
 
-// radixSort sorts items by increasing word, from the highest bit that varies.
-func (s *sorter) radixSort(items []ranked) {
-	if len(items) <= 32 {
-		for i, it := range items {
-			for ; i > 0 && items[i-1].word > it.word; i-- {
-				items[i] = items[i-1]
-			}
-			items[i] = it
-		}
-		return
+// before reports whether key a comes before key b, given that they agree up to
+// this word.
+func (s sorting) before(a, b uint32, word int) bool {
+	x, y := s.at(s.keys, int(a)), s.at(s.keys, int(b))
+	for x[word] == y[word] {
+		word++
 	}
-	var varying uint64
-	for _, it := range items {
-		varying |= it.word ^ items[0].word
-	}
-	if varying == 0 || s.ctx.Err() != nil {
-		return
-	}
-	spare := s.spare
-	shift := uint(max(0, bits.Len64(varying)-8)) & 63
-	var ends [256]uint32
-	for _, it := range items {
-		ends[byte(it.word>>shift)]++
-	}
-	total := uint32(0)
-	for digit, n := range ends {
-		ends[digit], total = total, total+n
-	}
-	for _, it := range items {
-		digit := byte(it.word >> shift)
-		spare[ends[digit]] = it
-		ends[digit]++
-	}
-	copy(items, spare[:len(items)])
-	start := uint32(0)
-	for _, end := range ends {
-		if end > start+1 {
-			s.radixSort(items[start:end])
-		}
-		start = end
-	}
+	return x[word]^s.flip[word] > y[word]^s.flip[word]
 }

@@ -8,11 +8,12 @@ import (
 
 // A scratch is one goroutine's temporary space for work on monomials.
 type scratch struct {
-	mono   poly.Monomial
-	key    key
-	sets   []bitset
-	starts []int
-	_      [64]byte // keeps the next one off this cache line
+	mono    poly.Monomial
+	key     key
+	sets    []bitset
+	starts  []int
+	batches []batch
+	_       [64]byte // keeps the next one off this cache line
 }
 
 // needScratch makes scratch space for n goroutines.

@@ -34,7 +34,7 @@ type draft struct {
 	blocks      []block
 	multipliers []uint64 // by block
 	grown       []int32  // the blocks that have columns yet to be found
-	sorter      sorter
+	order       []ranked
 
 	// The blocks of groups with several elements, by multiplier and group.
 	shared       table
@@ -52,7 +52,7 @@ type block struct {
 }
 
 func (d *draft) bytes() int64 {
-	return d.monomials.bytes() + d.shared.bytes() + 24*int64(cap(d.blocks)) + 8*int64(cap(d.multipliers)) + 32*int64(cap(d.sorter.items))
+	return d.monomials.bytes() + d.shared.bytes() + 24*int64(cap(d.blocks)) + 8*int64(cap(d.multipliers)) + 16*int64(cap(d.order))
 }
 
 func (d *draft) reset(l *layout, columns int) {
@@ -241,6 +241,9 @@ func (e *engine) addReducers(first int) error {
 	return err
 }
 
+// batchSize is how many products are looked up together.
+const batchSize = 512
+
 // mapGrownBlocks finds the columns that blocks have come to need.
 func (e *engine) mapGrownBlocks() error {
 	m, d, words := &e.matrix, &e.draft, e.layout.words
@@ -262,12 +265,17 @@ func (e *engine) mapGrownBlocks() error {
 	grain := grainFor(len(grown), entries*int64(words))
 	d.monomials.shared = e.parallel(len(grown), grain)
 	return e.split(len(grown), grain, func(s *scratch, from, to int) error {
-		for _, id := range grown[from:to] {
+		batches, size := s.batches[:0], 0
+		for i, id := range grown[from:to] {
 			b := &d.blocks[id]
-			keys := e.groups[b.group].keys[int(b.needed)*words:]
-			d.monomials.internProducts(m.maps.from(b.cols)[b.needed:b.mapped], keys, e.layout.at(d.multipliers, int(id)), s.key[:words])
-			b.mapped = b.needed
+			ids, keys := m.maps.from(b.cols)[b.needed:b.mapped], e.groups[b.group].keys[int(b.needed)*words:]
+			batches, b.mapped = append(batches, batch{ids, keys, e.layout.at(d.multipliers, int(id))}), b.needed
+			if size += len(ids) + 1; size >= batchSize || from+i+1 == to {
+				d.monomials.internProducts(batches, s.key[:words])
+				batches, size = batches[:0], 0
+			}
 		}
+		s.batches = batches
 		return e.claim(0)
 	})
 }

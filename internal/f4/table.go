@@ -1,7 +1,6 @@
 package f4
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 	"sync"
@@ -11,7 +10,7 @@ import (
 )
 
 // A table numbers keys in the order in which it meets them. Many goroutines may
-// use it at once: only a new key takes the lock.
+// call internProducts at once.
 type table struct {
 	words  int
 	shared bool // by several goroutines
@@ -24,7 +23,7 @@ type table struct {
 // left as it is, so that its readers miss new keys but never go wrong.
 type store struct {
 	slots []uint32 // 0, or one more than a key's number; atomic
-	keys  []uint64
+	keys  []uint64 // by number; the last is spare, and never written
 	shift uint
 }
 
@@ -84,17 +83,11 @@ func (s *store) find(k key) (slot uint64, content uint32) {
 	}
 }
 
-// intern returns the number of k, which it adds if need be.
+// intern returns the number of k, which it adds if need be. Only one goroutine
+// at a time may call it.
 func (t *table) intern(k key) uint32 {
-	if t.shared {
-		if _, content := t.store.Load().find(k); content != 0 {
-			return content - 1
-		}
-		t.mu.Lock()
-		defer t.mu.Unlock()
-	}
 	s := t.store.Load()
-	if t.count*t.words == len(s.keys) {
+	if (t.count+1)*t.words == len(s.keys) {
 		s = t.grow(s)
 	}
 	slot, content := s.find(k)
@@ -112,7 +105,7 @@ func (t *table) intern(k key) uint32 {
 }
 
 func (t *table) grow(old *store) *store {
-	s := newStore(t.words, 2*t.count)
+	s := newStore(t.words, 2*(t.count+1))
 	copy(s.keys, old.keys)
 	for id := range t.count {
 		slot := s.home(s.keys[id*t.words:][:t.words])
@@ -123,83 +116,4 @@ func (t *table) grow(old *store) *store {
 	}
 	t.store.Store(s)
 	return s
-}
-
-// internProducts sets ids to the numbers of the keys times by. It overwrites
-// scratch.
-//
-// It first reads each product's first slot, in a loop with no branch to
-// mispredict, so that many cache misses overlap. Then it checks those guesses.
-func (t *table) internProducts(ids []uint32, keys []uint64, by, scratch key) {
-	s, words := t.store.Load(), t.words
-	s.guess(ids, keys, by[:words])
-	for {
-		n := s.confirm(ids, keys, by[:words])
-		if n == len(ids) {
-			return
-		}
-		for w := range scratch {
-			scratch[w] = keys[n*words+w] + by[w]
-		}
-		ids[n] = t.intern(scratch)
-		ids, keys = ids[n+1:], keys[(n+1)*words:]
-	}
-}
-
-// guess sets ids to one less than the first slots of the keys times by.
-func (s *store) guess(ids []uint32, keys []uint64, by key) {
-	slots, shift := s.slots, s.shift&63
-	switch by0 := by[0]; len(by) {
-	case 1:
-		for i, word := range keys[:len(ids)] {
-			ids[i] = atomic.LoadUint32(&slots[mix(0, word+by0)>>shift]) - 1
-		}
-	case 2:
-		for i := range ids {
-			k := keys[2*i : 2*i+2]
-			ids[i] = atomic.LoadUint32(&slots[mix(mix(0, k[0]+by0), k[1]+by[1])>>shift]) - 1
-		}
-	default:
-		for i := range ids {
-			var hash uint64
-			for w, word := range keys[i*len(by):][:len(by)] {
-				hash = mix(hash, word+by[w])
-			}
-			ids[i] = atomic.LoadUint32(&slots[hash>>shift]) - 1
-		}
-	}
-}
-
-// confirm returns how many of the guesses, from the first, are right.
-func (s *store) confirm(ids []uint32, keys []uint64, by key) int {
-	known := s.keys
-	switch by0 := by[0]; len(by) {
-	case 1:
-		for i, word := range keys[:len(ids)] {
-			if id := uint(ids[i]); id >= uint(len(known)) || known[id] != word+by0 {
-				return i
-			}
-		}
-	case 2:
-		for i, id := range ids {
-			at, k := 2*uint(id)+1, keys[2*i:2*i+2]
-			if at >= uint(len(known)) || (known[at-1]^(k[0]+by0))|(known[at]^(k[1]+by[1])) != 0 {
-				return i
-			}
-		}
-	default:
-		for i, id := range ids {
-			if id == math.MaxUint32 {
-				return i
-			}
-			differ, k := uint64(0), known[int(id)*len(by):][:len(by)]
-			for w, word := range keys[i*len(by):][:len(by)] {
-				differ |= k[w] ^ (word + by[w])
-			}
-			if differ != 0 {
-				return i
-			}
-		}
-	}
-	return len(ids)
 }

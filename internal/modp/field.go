@@ -136,15 +136,16 @@ func (f *Field) Unsigned(x Signed) uint32 { return uint32(x) + f.P&uint32(x>>31)
 
 // Randomize fills x with independent, uniform residues, by Lemire's method.
 func (f *Field) Randomize(x []Signed, rng *rand.PCG) {
-	reject := f.Unsigned(f.wrap) // so many of 2³² numbers
+	p, half, reject := uint64(f.P), f.half, f.Unsigned(f.wrap) // so many of 2³² numbers
 	for i := 0; i < len(x); {
 		draw := rng.Uint64()
-		for _, half := range [...]uint64{draw & (1<<32 - 1), draw >> 32} {
-			if product := half * uint64(f.P); i < len(x) {
-				x[i] = Signed(product>>32) - f.half
-				if uint32(product) >= reject {
-					i++
-				}
+		low, high := draw&(1<<32-1)*p, draw>>32*p
+		if x[i] = Signed(low>>32) - half; uint32(low) >= reject {
+			i++
+		}
+		if i < len(x) {
+			if x[i] = Signed(high>>32) - half; uint32(high) >= reject {
+				i++
 			}
 		}
 	}
