@@ -92,11 +92,11 @@ func (v *Interval) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &ends); err != nil || len(ends) != 2 {
 		return run.Inputf(`an interval is a pair of decimal strings such as ["1.5", "1.6"], not %s`, text.Clip(string(data)))
 	}
-	lo, err := ParseDecimal(ends[0])
+	lo, err := parseDecimal(ends[0])
 	if err != nil {
 		return err
 	}
-	hi, err := ParseDecimal(ends[1])
+	hi, err := parseDecimal(ends[1])
 	if err != nil {
 		return err
 	}
@@ -109,8 +109,8 @@ func (v *Interval) UnmarshalJSON(data []byte) error {
 
 var decimalPattern = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
-// ParseDecimal reads a decimal such as "-1.52" or "1e-19" exactly.
-func ParseDecimal(s string) (*big.Rat, error) {
+// parseDecimal reads a decimal such as "-1.52" or "1e-19" exactly.
+func parseDecimal(s string) (*big.Rat, error) {
 	if len(s) > MaxDigits {
 		return nil, run.Limitf("a decimal has %d characters, over the limit of %d", len(s), MaxDigits)
 	}

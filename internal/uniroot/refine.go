@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// refine shrinks the disc until radius ≤ radius, by Newton's method.
+// refine shrinks the disc to at most the given radius, by Newton's method.
 //
 // At a distance δ from the root, p′/p = 1/δ + σ with |σ| < n/gap, so a step leaves
 // the error δ²σ/(1 + δσ). That bound needs no further evaluation.
