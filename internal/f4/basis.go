@@ -43,6 +43,7 @@ func (g *element) tail() []modp.Signed {
 // one's leading monomial divides its own.
 type basis struct {
 	elements []*element
+	vars     [][]int32 // for each, the variables of its leading monomial
 	live     bitset
 	leads    index
 }
@@ -55,11 +56,13 @@ func (b *basis) add(g *element, s *scratch) {
 	b.elements = append(b.elements, g)
 	b.leads.add(g.lead)
 	s.sets = s.sets[:0]
+	var vars []int32
 	for v, e := range g.lead {
 		if e > 0 {
-			s.sets = append(s.sets, b.leads.above(v, e-1))
+			s.sets, vars = append(s.sets, b.leads.above(v, e-1)), append(vars, int32(v))
 		}
 	}
+	b.vars = append(b.vars, vars)
 	b.live.removeCommon(s.sets)
 	if i%64 == 0 {
 		b.live = append(b.live, 0)

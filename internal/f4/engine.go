@@ -6,50 +6,46 @@ import (
 	"encoding/binary"
 	"math/rand/v2"
 	"slices"
-	"sync/atomic"
 
 	"github.com/rootbox-dev/rootbox/internal/modp"
-	"github.com/rootbox-dev/rootbox/internal/pages"
 	"github.com/rootbox-dev/rootbox/poly"
-	"github.com/rootbox-dev/rootbox/run"
 )
 
 // An engine is the state of one computation.
 type engine struct {
-	ctx    context.Context
-	opt    Options
-	input  *System
-	ring   *poly.Ring
-	field  *modp.Field
-	layout *layout
-	// affineVars leaves out a variable that was added to homogenise.
-	affineVars int
+	ctx        context.Context
+	opt        Options
+	input      *System
+	ring       *poly.Ring
+	affineVars int // leaves out a variable that was added to homogenise
+	field      *modp.Field
+	layout     *layout
 
 	basis
 	queue
 	groups  []*group
+	vectors int32      // how many have been numbered
 	waiting []*element // the inputs that no matrix has had, by increasing degree
+	job     task       // the next matrix, if the engine was paused
+	census  *census    // nil once it has ended
 
-	job       task    // the next matrix, if the engine was paused
+	draft    draft
+	matrix   matrix
+	scratch  []scratch
+	reducers []*reducer
+	recorder *recorder // nil unless a trace is wanted
+
+	rounds    int     // how many matrices there have been
+	columns   int     // of the last
+	yield     float64 // the share of its targets that added to its span
+	work      int64   // the entries of all
 	allowance int64   // if positive, the work at which to pause
-	census    *census // nil once it has ended
-	draft     draft
-	matrix    matrix
-	scratch   []scratch
-	reducers  []*reducer
-	yield     float64 // the share of the last matrix's targets that added to its span
-	chanced   bool    // the result may rest on random choices
-	rng       *rand.Rand
-	recorder  *recorder // nil unless a trace is wanted
 
-	trials  int          // how many windows and screens there have been
-	rounds  int          // how many matrices there have been
-	large   bool         // the last matrix was
-	columns int          // of the last
-	work    int64        // the entries of all
-	held    int64        // the bytes of the groups and elements
-	claimed atomic.Int64 // the bytes that reducing the matrix has taken
-	vectors int32        // how many have been numbered
+	rng     *rand.Rand
+	trials  int  // how many windows and screens there have been
+	chanced bool // the result may rest on them
+
+	ledger
 }
 
 func newEngine(ctx context.Context, input *System, opt Options) *engine {
@@ -58,75 +54,6 @@ func newEngine(ctx context.Context, input *System, opt Options) *engine {
 	e.basis, e.layout, e.affineVars = newBasis(len(e.ring.Vars)), newLayout(e.ring, 0), len(e.ring.Vars)
 	e.needScratch(1)
 	return e
-}
-
-// widen makes the layout hold monomials of this degree.
-func (e *engine) widen(degree uint64) error {
-	if degree <= e.layout.limit {
-		return nil
-	}
-	if degree > maxDegree {
-		return run.Limitf("the Gröbner basis computation reaches degree %d, over the limit of %d", degree, uint64(maxDegree))
-	}
-	e.setLayout(newLayout(e.ring, degree))
-	return nil
-}
-
-func (e *engine) setLayout(l *layout) {
-	old := e.layout
-	e.layout = l
-	for _, g := range e.groups {
-		e.held += 8 * int64(g.size) * int64(e.layout.words-old.words)
-		g.keys = e.layout.convert(g.keys, old)
-	}
-	for _, g := range e.elements {
-		g.key = e.layout.convert(g.key, old)
-	}
-}
-
-func (e *engine) newGroup(size, coefs int) *group {
-	g := &group{id: int32(len(e.groups)), size: int32(size), keys: make([]uint64, size*e.layout.words), coefs: pages.Make[modp.Signed](coefs, coefs)}
-	e.groups = append(e.groups, g)
-	e.held += 8*int64(len(g.keys)) + 4*int64(coefs)
-	return g
-}
-
-// packAll returns the keys and degrees of monomials, which it makes the layout hold.
-func (e *engine) packAll(monomials []poly.Monomial) (keys, degrees []uint64, err error) {
-	degrees = make([]uint64, len(monomials))
-	top := uint64(0)
-	for i, m := range monomials {
-		degrees[i] = degreeOf(m)
-		top = max(top, degrees[i])
-	}
-	if err := e.widen(top); err != nil {
-		return nil, nil, err
-	}
-	keys = make([]uint64, len(monomials)*e.layout.words)
-	for i, m := range monomials {
-		e.layout.pack(e.layout.at(keys, i), m)
-	}
-	return keys, degrees, nil
-}
-
-// load returns the polynomials of sys as elements with no leading monomial.
-func (e *engine) load(sys *System) ([]*element, error) {
-	keys, degrees, err := e.packAll(sys.Monomials)
-	if err != nil {
-		return nil, err
-	}
-	l := e.layout
-	elements := make([]*element, len(sys.Polys))
-	for i, p := range sys.Polys {
-		g := e.newGroup(len(p.Support), len(p.Support))
-		for k, at := range p.Support {
-			copy(l.at(g.keys, k), l.at(keys, int(at)))
-			g.coefs[k], g.degree = e.field.Signed(p.Coefs[k]), max(g.degree, degrees[at])
-		}
-		elements[i] = &element{degree: g.degree, group: g, vector: e.vectors}
-		e.vectors++
-	}
-	return elements, nil
 }
 
 // start loads the input.
@@ -182,6 +109,7 @@ func (e *engine) round() error {
 
 // selectJob takes the pairs and inputs of the lowest degree.
 func (e *engine) selectJob() error {
+	e.dropUnusedGroups()
 	degree := e.lowestDegree()
 	if len(e.waiting) > 0 {
 		degree = min(degree, e.waiting[0].degree)

@@ -3,7 +3,16 @@ package f4
 import (
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 )
+
+// A ledger follows an engine's memory, in bytes.
+type ledger struct {
+	held          int64 // by the groups and elements
+	heldAfterDrop int64
+	claimed       atomic.Int64 // for reducing the matrix
+	large         bool         // the matrix is over largeMatrix
+}
 
 // claim notes that reducing the matrix takes this many more bytes, and returns
 // an error if the computation may not have them.
@@ -12,6 +21,33 @@ func (e *engine) claim(bytes int64) error {
 		return nil
 	}
 	return e.opt.Afford("the Gröbner basis", float64(bytes+e.held+16*int64(cap(e.pairs))+e.draft.bytes()+e.matrix.bytes()))
+}
+
+func (g *group) bytes() int64 { return 8*int64(len(g.keys)) + 4*int64(len(g.coefs)) }
+
+// dropUnusedGroups empties the groups that no live element, pair or input is in,
+// whenever the basis has doubled.
+func (e *engine) dropUnusedGroups() {
+	if e.held < 2*e.heldAfterDrop+1<<20 {
+		return
+	}
+	used := make([]bool, len(e.groups))
+	for i := range e.live.members {
+		used[e.elements[i].group.id] = true
+	}
+	for _, p := range e.pairs {
+		used[e.elements[p.older].group.id], used[e.elements[p.newer].group.id] = true, true
+	}
+	for _, g := range e.waiting {
+		used[g.group.id] = true
+	}
+	for i, g := range e.groups {
+		if !used[i] {
+			e.held -= g.bytes()
+			g.keys, g.coefs = nil, nil
+		}
+	}
+	e.heldAfterDrop = e.held
 }
 
 // Small matrices pass their memory on to the next. Large ones give it back as

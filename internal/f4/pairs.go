@@ -102,9 +102,10 @@ func (q *queue) pairByVariables(b *basis, g *element) {
 // a multiple of partner i's.
 func (q *queue) dropMultiples(b *basis, m poly.Monomial, i int, s *scratch) {
 	s.sets = s.sets[:0]
-	for v, e := range b.elements[i].lead {
-		if e > m[v] {
-			s.sets = append(s.sets, b.leads.above(v, e-1))
+	lead := b.elements[i].lead
+	for _, v := range b.vars[i] {
+		if e := lead[v]; e > m[v] {
+			s.sets = append(s.sets, b.leads.above(int(v), e-1))
 		}
 	}
 	q.partners.removeCommon(s.sets)

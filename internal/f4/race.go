@@ -66,7 +66,7 @@ func race(projective, affine *engine) (*engine, error) {
 		case errors.Is(err, errPaused):
 			e.dropMatrix()
 		case errors.Is(err, run.ErrLimit):
-			*e = engine{}
+			*e = engine{} // for its memory
 			return other, other.finish(0)
 		default:
 			return e, err

@@ -47,7 +47,7 @@ func (e *engine) recordStep(rows []row, results []Row, echelon bool) {
 		t := m.targets[r.target]
 		step.Rows = append(step.Rows, Row{t.lead, t.vector, t.cols[t.start:]})
 	}
-	step.compact(len(m.pivots))
+	e.held += step.compact(len(m.pivots))
 	rec.steps = append(rec.steps, step)
 }
 
@@ -59,8 +59,8 @@ func (e *engine) reducerRow(col uint32) Row {
 }
 
 // compact gives the step copies of its tails, over only the columns in use.
-// Tails that ended at one address still do.
-func (s *Step) compact(columns int) {
+// Tails that ended at one address still do. It returns the step's bytes.
+func (s *Step) compact(columns int) (bytes int64) {
 	each := func(visit func(r *Row)) {
 		for _, rows := range [...][]Row{s.Reducers, s.Rows, s.Results} {
 			for i := range rows {
@@ -89,6 +89,7 @@ func (s *Step) compact(columns int) {
 	for end, tail := range longest {
 		longest[end] = slices.Clone(tail)
 		renumber(longest[end], numbers)
+		bytes += 4 * int64(len(tail))
 	}
 	each(func(r *Row) {
 		if r.Lead != None {
@@ -99,5 +100,7 @@ func (s *Step) compact(columns int) {
 			tail = longest[&r.Tail[n-1]]
 		}
 		r.Tail = tail[len(tail)-len(r.Tail):]
+		bytes += 32
 	})
+	return bytes
 }

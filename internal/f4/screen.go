@@ -18,7 +18,7 @@ type screen struct {
 	cleared []int32
 }
 
-// Above this prime, Lanes forms vanish on a vector by chance with
+// Above this prime, a screen's forms vanish on a vector by chance with
 // probability below 2⁻¹¹², so a target that they clear is not looked at again.
 const smallPrime = 1 << 14
 
