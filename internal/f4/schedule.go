@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 )
 
 // A pass is what one sweep reduces: some targets, one in each lane, or random
@@ -87,7 +88,7 @@ func (e *engine) convinced(zeros int) bool {
 
 // restart begins again after a screen.
 func (s *schedule) restart(picks, others []int32) {
-	s.todo, s.doubts, s.sure = append(picks, others...), nil, len(picks)
+	s.todo, s.doubts, s.sure = slices.Concat(picks, others), nil, len(picks)
 	s.waste, s.yield, s.streak, s.ended = 0, 1, 0, len(picks) < lanes
 	if !s.ended && s.e.recorder == nil {
 		s.yield, s.sure = windowsPerScreen*lanes/float64(len(s.todo)), 0
