@@ -65,7 +65,8 @@ func randomSystem(rng *rand.Rand, variables, equations, terms, degree int) strin
 
 func TestFormsEqualThoseOfAFreshComputation(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	texts := []string{"x,y\n0\nx^2,y^3,0", "x,y\n0\nx*y-1,x*y-2", randomSystem(rng, 7, 7, 80, 2)}
+	texts := []string{"x,y\n0\nx^2,y^3,0", "x,y\n0\nx*y-1,x*y-2", randomSystem(rng, 7, 7, 80, 2),
+		randomSystem(rng, 40, 40, 5, 1), randomSystem(rng, 12, 11, 30, 1)}
 	for range 25 {
 		texts = append(texts, randomSystem(rng, 4, 3+rng.IntN(2), 2+rng.IntN(5), 3))
 	}
