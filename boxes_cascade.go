@@ -65,12 +65,12 @@ func smallestChoices(ctx context.Context, c *network2poly.Cascade, factors [][]i
 	for k, roots := range factors {
 		for _, root := range roots {
 			step := make([]complex128, len(c.Offset))
-			dense.Axpy(step, root.Centre()[0].Complex128(), rounded(c.Columns[k]))
+			dense.Axpy(step, root.Centre()[0].Complex128(), poly.Floats(c.Columns[k]))
 			steps[k] = append(steps[k], step)
 		}
 		sums[k+1] = make([]complex128, len(c.Offset))
 	}
-	sums[0] = rounded(c.Offset)
+	sums[0] = poly.Floats(c.Offset)
 	var chosen []choice
 	bound := math.Inf(1)
 	prune := func() {
@@ -102,14 +102,6 @@ func smallestChoices(ctx context.Context, c *network2poly.Cascade, factors [][]i
 	visit(0, 0)
 	prune()
 	return chosen, ctx.Err()
-}
-
-func rounded(x []poly.Number) []complex128 {
-	nearest := make([]complex128, len(x))
-	for i := range x {
-		nearest[i] = x[i].Complex128()
-	}
-	return nearest
 }
 
 // encloseChoices returns the chosen solutions, given roots known within 2^−bits.

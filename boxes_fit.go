@@ -163,7 +163,7 @@ func (l landscape) proveMinimum(ctx context.Context, w []complex128) (isolate.Bo
 // describe returns the best fit round a narrow box, or nil if E overflows there.
 func (l landscape) describe(ctx context.Context, narrow isolate.Box, proved, global bool) (*BestFit, error) {
 	largest := 0.0
-	for _, x := range rounded(narrow.Centre()) {
+	for _, x := range poly.Floats(narrow.Centre()) {
 		largest = max(largest, cmplx.Abs(x))
 	}
 	radius := l.plainRadius()

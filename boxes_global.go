@@ -81,7 +81,7 @@ func atInfinity(ring *poly.Ring, polys []poly.Poly) []poly.Poly {
 	var forms, coordinates []poly.Poly
 	for _, p := range polys {
 		if p.Degree() > 0 {
-			forms = append(forms, network2poly.LeadingForm(p))
+			forms = append(forms, p.LeadingForm())
 		}
 	}
 	for i := range ring.Vars {

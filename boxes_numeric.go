@@ -7,6 +7,7 @@ import (
 	"github.com/rootbox-dev/rootbox/internal/dense"
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -98,7 +99,7 @@ func (j *netJob) proveRegular(ctx context.Context, w []complex128, unknowns []in
 
 // isNear reports whether the first root is no farther from w than w is from 0.
 func (f *finding) isNear(w []complex128) bool {
-	gap := rounded(f.roots[0].Centre())
+	gap := poly.Floats(f.roots[0].Centre())
 	dense.Axpy(gap, -1, w)
 	return dense.Norm2(gap) <= max(dense.Norm2(w), 1e-6)
 }
@@ -118,7 +119,7 @@ func (j *netJob) addNeighbours(ctx context.Context, found *finding, others [][]c
 			return nil, err
 		case err == nil && s.found() != nil: // Interval Newton keeps the answer proved.
 			for _, root := range smallestFirst(s.roots, j.opt.MaxBoxes) {
-				others = append(others, rounded(root.Centre()))
+				others = append(others, poly.Floats(root.Centre()))
 			}
 		}
 	}

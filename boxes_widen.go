@@ -63,7 +63,7 @@ func (j *netJob) withEnoughBits(ctx context.Context, found *finding, use func([]
 func smallestFirst(roots []weightRoot, most int) []weightRoot {
 	order := make([]choice, len(roots))
 	for i, r := range roots {
-		order[i] = choice{i, dense.Norm2(rounded(r.Centre()))}
+		order[i] = choice{i, dense.Norm2(poly.Floats(r.Centre()))}
 	}
 	slices.SortStableFunc(order, func(a, b choice) int { return cmp.Compare(a.norm, b.norm) })
 	sorted := make([]weightRoot, min(most, len(roots)))

@@ -199,7 +199,7 @@ func (v *verifier) checkBestFit(ctx context.Context) error {
 
 // minimumIn returns a narrow box round the minimum that fit claims.
 func (l landscape) minimumIn(ctx context.Context, fit *BestFit) (isolate.Box, error) {
-	minimum, err := l.proveMinimum(ctx, rounded(fit.Centre()))
+	minimum, err := l.proveMinimum(ctx, poly.Floats(fit.Centre()))
 	if err == nil && isCentredOn(fit.Box, minimum) && (!fit.Global || l.isConvex()) {
 		return minimum, nil
 	}

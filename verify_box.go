@@ -114,7 +114,7 @@ func (v *verifier) rootsNear(ctx context.Context, b WeightBox) (*finding, error)
 	if len(v.cuts) == 0 && b.Multiplicity <= 1 {
 		found, err := v.newtonFromCentre(ctx, v.netJob, b)
 		if failure = err; gaveUp(ctx, err) && (b.Multiplicity == 0 || b.Converges && errors.Is(err, errNotSquare)) {
-			if simpler, err := v.restricted(ctx, rounded(b.Centre())); err == nil {
+			if simpler, err := v.restricted(ctx, poly.Floats(b.Centre())); err == nil {
 				if found, failure = v.newtonFromCentre(ctx, simpler, b); failure == nil {
 					return found.withoutMultiplicities(), nil
 				}

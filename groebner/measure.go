@@ -99,8 +99,8 @@ func (r *route) provesBezout(ctx context.Context, shape Shape, opt run.Options) 
 	n := len(r.sys.Ring.Vars)
 	tops := poly.System{Ring: r.sys.Ring}
 	for _, p := range r.sys.Polys {
-		if degree := p.Degree(); degree >= 0 {
-			tops.Polys = append(tops.Polys, slices.DeleteFunc(slices.Clone(p), func(t poly.Term) bool { return t.Mono.Degree() < degree }))
+		if len(p) > 0 {
+			tops.Polys = append(tops.Polys, p.LeadingForm())
 		}
 	}
 	if shape.Dimension < 0 || shape.Dimension != n-len(tops.Polys) || shape.ExactDegree.Cmp(tops.Bezout()) != 0 {

@@ -63,7 +63,7 @@ func sumset(a, b []int) (sums []int) {
 // count returns the length of φ.
 func (f features) count(inputs int) (total float64) {
 	for _, d := range f.degrees {
-		total += choose(float64(inputs-1), float64(d))
+		total += poly.MonomialCount(float64(inputs-1), float64(d))
 	}
 	return total
 }

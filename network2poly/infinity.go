@@ -3,7 +3,6 @@ package network2poly
 import (
 	"context"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/rootbox-dev/rootbox/network"
@@ -36,7 +35,7 @@ func AtInfinity(ctx context.Context, eq network.Equations, opt run.Options) (pol
 	for _, c := range eq.Constraints {
 		bezout, degree = bezout*float64(c.Degree()), max(degree, float64(c.Degree()))
 	}
-	if bezout > maxInfinityDegree || choose(float64(m-1), degree)*float64(m*m*net.NumWeights()) > maxInfinityWork {
+	if bezout > maxInfinityDegree || poly.MonomialCount(float64(m-1), degree)*float64(m*m*net.NumWeights()) > maxInfinityWork {
 		return poly.System{}, false
 	}
 	rng := opt.Rand("subspace", nil)
@@ -62,22 +61,13 @@ func AtInfinity(ctx context.Context, eq network.Equations, opt run.Options) (pol
 		sys.Polys = append(sys.Polys, sum.p)
 	}
 	for _, c := range eq.Constraints {
-		top := slices.Clone(LeadingForm(c))
+		top := c.LeadingForm()
 		for i := range top {
 			top[i].Coef = poly.Int(int64(forms.field.of(top[i].Coef)))
 		}
 		sys.Polys = append(sys.Polys, forms.ring.Substitute(top, linear))
 	}
 	return sys, !forms.field.undefined
-}
-
-// LeadingForm returns the terms of p that have its degree. The order is graded.
-func LeadingForm(p poly.Poly) poly.Poly {
-	degree := p.Degree()
-	if end := slices.IndexFunc(p, func(t poly.Term) bool { return t.Mono.Degree() < degree }); end >= 0 {
-		return p[:end]
-	}
-	return p
 }
 
 // A leadingForm is the part of a polynomial that has the given degree, where no

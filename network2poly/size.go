@@ -82,7 +82,7 @@ func (x form) weighted(net *network.Net, l int, free, pinBits float64) form {
 func (x form) activated(a network.Activation) form {
 	k := float64(a.Degree())
 	value := form{degree: min(k*x.degree, huge), variables: x.variables, bits: min(k*x.bits+float64(longest(a.Coefficients())), huge)}
-	value.terms = min(choose(x.terms, k), choose(x.variables, value.degree))
+	value.terms = min(poly.MonomialCount(x.terms, k), poly.MonomialCount(x.variables, value.degree))
 	return value
 }
 
@@ -123,20 +123,10 @@ func longest(x []poly.Number) (bits int) {
 func layeredBezout(sizes, degrees []float64) float64 {
 	bound, before := 1.0, 0.0
 	for l, size := range sizes {
-		bound = min(bound*choose(before, size)*math.Pow(max(degrees[l], 1), size), huge)
+		bound = min(bound*poly.MonomialCount(before, size)*math.Pow(max(degrees[l], 1), size), huge)
 		before += size
 	}
 	return bound
-}
-
-// choose returns (a+b)!/(a!·b!), the number of monomials of degree at most b in
-// a variables, or huge if that is less.
-func choose(a, b float64) float64 {
-	result := 1.0
-	for i := 1.0; i <= min(a, b) && result < huge; i++ {
-		result = min(result*((max(a, b)+i)/i), huge)
-	}
-	return math.Round(result)
 }
 
 // Weight is the cost of one term: 1 for a short coefficient and few variables.
@@ -145,7 +135,7 @@ func (s Size) Weight() float64 { return 1 + float64(s.Variables/64) + math.Floor
 // Split returns the size of the system in real and imaginary parts.
 func (s Size) Split() Size {
 	// A monomial splits into at most 2^degree, and there are only so many.
-	terms := min(s.Terms*math.Pow(2, s.Degree), 2*float64(s.Equations)*choose(2*float64(s.Variables), s.Degree), huge)
+	terms := min(s.Terms*math.Pow(2, s.Degree), 2*float64(s.Equations)*poly.MonomialCount(2*float64(s.Variables), s.Degree), huge)
 	return Size{
 		2 * s.Equations, 2 * s.Variables, s.Degree,
 		terms, min(s.Products+s.Terms*math.Pow(2, s.Degree), huge), s.Bits, min(s.Solutions*s.Solutions, huge),

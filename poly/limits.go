@@ -69,7 +69,7 @@ func (e *estimation) inv(x size) (size, error) { return x, nil }
 
 func (e *estimation) pow(x size, exponent int) (size, error) {
 	k := float64(exponent)
-	power := size{binomial(x.terms-1, k), x.degree * k, x.bits * k, x.vars}.capped()
+	power := size{MonomialCount(x.terms-1, k), x.degree * k, x.bits * k, x.vars}.capped()
 	if x.terms > 1 {
 		e.products += k * x.terms * e.weigh(power) / 2
 	}
@@ -138,13 +138,14 @@ func (x size) capped() size {
 		x.vars = slices.Clone(x.vars)
 		slices.Sort(x.vars)
 		x.vars = slices.Compact(x.vars)
-		x.terms = min(x.terms, binomial(float64(len(x.vars)), x.degree))
+		x.terms = min(x.terms, MonomialCount(float64(len(x.vars)), x.degree))
 	}
 	return x
 }
 
-// binomial returns (a+b)!/(a!·b!), or 10³⁰⁰ if that is less.
-func binomial(a, b float64) float64 {
+// MonomialCount returns (a+b)!/(a!·b!), the number of monomials in a variables
+// of degree up to b, or 10³⁰⁰ if that is less.
+func MonomialCount(a, b float64) float64 {
 	result := 1.0
 	for i := 1.0; i <= min(a, b) && result < 1e300; i++ {
 		result = min(result*((max(a, b)+i)/i), 1e300)

@@ -110,6 +110,15 @@ func (x Number) Complex128() complex128 {
 	return complex(re, im)
 }
 
+// Floats returns the Complex128 of each number.
+func Floats(x []Number) []complex128 {
+	nearest := make([]complex128, len(x))
+	for i := range x {
+		nearest[i] = x[i].Complex128()
+	}
+	return nearest
+}
+
 // BitLen returns the length of the longest numerator or denominator in x.
 func (x Number) BitLen() int {
 	bits := 0

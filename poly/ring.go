@@ -33,6 +33,12 @@ func (p Poly) Degree() int {
 	return degree
 }
 
+// LeadingForm returns the terms of p that have its degree, in a new slice.
+func (p Poly) LeadingForm() Poly {
+	degree := p.Degree()
+	return slices.DeleteFunc(slices.Clone(p), func(t Term) bool { return t.Mono.Degree() < degree })
+}
+
 // Constant returns p's value, and whether p is a constant.
 func (p Poly) Constant() (Number, bool) {
 	if len(p) == 1 && p[0].Mono.Degree() == 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/rootbox-dev/rootbox/internal/plots"
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 	"github.com/rootbox-dev/rootbox/train"
 )
@@ -102,7 +103,7 @@ func (a *app) layOut(f *basinsFlags, p *network.Problem) (plane train.Plane, box
 	switch {
 	case f.at != "" || len(plane.Origin) <= 2:
 	case len(boxes) > 0:
-		plane.Origin = nearest(boxes[0].Centre())
+		plane.Origin = poly.Floats(boxes[0].Centre())
 	default:
 		plane.Origin = p.InitialWeights(a.options().Rand("basins", nil))
 	}

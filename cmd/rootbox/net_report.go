@@ -36,7 +36,7 @@ func (r netReport) print(out *printer) {
 	if r.p.Real {
 		field = "real"
 	}
-	out.linef("Network:  %s, %s, %s", counted(len(r.Weights), field+" weight"), counted(r.p.Train.Len(), "sample"), counted(len(r.p.Constraints.Polys), "constraint"))
+	out.linef("Network:  %s, %s, %s", text.Counted(len(r.Weights), field+" weight"), text.Counted(r.p.Train.Len(), "sample"), text.Counted(len(r.p.Constraints.Polys), "constraint"))
 	out.linef("Verdict:  %s", r.verdict())
 	if r.Reason != "" {
 		out.linef("Why:      %s", r.Reason)
@@ -51,7 +51,7 @@ func (r netReport) print(out *printer) {
 	r.printBestFit(out)
 	if t := r.Training; t != nil {
 		out.linef("\nTraining from a random point of the %s reached E = %.4g in %s.",
-			map[bool]string{true: "first box", false: "box"}[len(r.Boxes) > 1], t.Error, counted(t.Iterations, "iteration"))
+			map[bool]string{true: "first box", false: "box"}[len(r.Boxes) > 1], t.Error, text.Counted(t.Iterations, "iteration"))
 		if len(r.Boxes) > 0 && t.Error > roundingError {
 			out.linef("The proofs are for exact arithmetic. In doubles, try scaling the data nearer to 1.")
 		}
@@ -74,7 +74,7 @@ func (r netReport) zeroSet() string {
 	case r.Verdict != rootbox.Trainable:
 		return ""
 	case r.Count != nil:
-		return counted(*r.Count, "weight vector") + " with zero error"
+		return text.Counted(*r.Count, "weight vector") + " with zero error"
 	case r.Dimension == nil:
 		return "not counted"
 	case *r.Dimension == 0:
@@ -171,13 +171,6 @@ func abridged(items []string, most int, format func(string) string) string {
 }
 
 func short(x *big.Rat, digits int) string { return new(big.Float).SetRat(x).Text('g', digits) }
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
 
 // shellWord quotes a path, where needed, so that a shell reads it as it is.
 func shellWord(path string) string {

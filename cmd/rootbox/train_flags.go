@@ -151,19 +151,11 @@ func parsePoint(list string, p *network.Problem) ([]poly.Number, error) {
 // parseFloatPoint is parsePoint, rounded.
 func parseFloatPoint(list string, p *network.Problem) ([]complex128, error) {
 	exact, err := parsePoint(list, p)
-	w := nearest(exact)
+	w := poly.Floats(exact)
 	for i, z := range w {
 		if cmplx.IsInf(z) {
 			return nil, run.Inputf("--at: %s is outside the range of floating point", p.Net.WeightNames()[i])
 		}
 	}
 	return w, err
-}
-
-func nearest(x []poly.Number) []complex128 {
-	w := make([]complex128, len(x))
-	for i := range x {
-		w[i] = x[i].Complex128()
-	}
-	return w
 }

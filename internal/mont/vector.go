@@ -22,9 +22,6 @@ func (f *Field) AddMul(dst, x []Residue, c Residue) {
 	}
 }
 
-// Scale multiplies x by c.
-func (f *Field) Scale(x []Residue, c Residue) { f.AddMul(x, x, f.Add(c, -f.one)) }
-
 // Dot returns the scalar product of x and y, which is at least as long.
 func (f *Field) Dot(x, y []Residue) Residue {
 	y = y[:len(x)]

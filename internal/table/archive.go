@@ -59,7 +59,7 @@ func readNpz(ctx context.Context, r io.Reader, wanted []string, opt run.Options)
 	}
 	for _, m := range members {
 		if m.err == nil && (chosen >= 0 || len(t.columns) > 0) && m.rows != t.Rows {
-			m.err = run.Inputf("it has %s, but the other arrays have %d", count(m.rows, "row"), t.Rows)
+			m.err = run.Inputf("it has %s, but the other arrays have %d", text.Counted(m.rows, "row"), t.Rows)
 		}
 		switch {
 		case m.array != nil && m.dims == 0:

@@ -184,7 +184,7 @@ func (b *gridBuilder) add(r record, span int) error {
 	case len(r.cells) < b.width || r.width() > b.width:
 		found := min(len(r.cells), r.width())
 		return run.Inputf("line %d (data row %d), column %d: the row has %s, but the table has %s",
-			r.line, len(b.lines)+1, min(found, b.width)+1, count(found, "cell"), count(b.width, "column"))
+			r.line, len(b.lines)+1, min(found, b.width)+1, text.Counted(found, "cell"), text.Counted(b.width, "column"))
 	default:
 		for _, cell := range r.cells[:b.width] {
 			b.all.WriteString(cell)
@@ -212,7 +212,7 @@ func (t *tally) notes() []string {
 	if t.n == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("skipped %s, from line %d", count(t.n, t.noun), t.first)}
+	return []string{fmt.Sprintf("skipped %s, from line %d", text.Counted(t.n, t.noun), t.first)}
 }
 
 // isComment reports whether a record starts with a # that is not that of a
@@ -226,11 +226,4 @@ func (g *grid) isBlank(column int) bool {
 		}
 	}
 	return true
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rootbox-dev/rootbox/internal/text"
 )
 
 // A top describes the start of a text table.
@@ -146,5 +148,5 @@ func skipped(title []record) []string {
 	if len(title) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("skipped a title of %s, up to line %d", count(len(title), "line"), title[len(title)-1].line)}
+	return []string{fmt.Sprintf("skipped a title of %s, up to line %d", text.Counted(len(title), "line"), title[len(title)-1].line)}
 }
