@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rootbox-dev/rootbox/groebner"
 	"github.com/rootbox-dev/rootbox/internal/ball"
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/poly"
@@ -15,9 +14,9 @@ import (
 const maxSignBits = 1024
 
 // satisfying counts those of the real roots that meet every condition.
-func (r *trackedRoots) satisfying(ctx context.Context, roots []*isolate.Zero, where []poly.Condition) (int, error) {
-	for _, condition := range where {
-		signs, err := r.signs(ctx, condition.Poly, roots)
+func (t *tracking) satisfying(ctx context.Context, roots []*isolate.Zero) (int, error) {
+	for _, condition := range t.where {
+		signs, err := t.signs(ctx, condition.Poly, roots)
 		if err != nil {
 			return 0, err
 		}
@@ -36,28 +35,28 @@ func (r *trackedRoots) satisfying(ctx context.Context, roots []*isolate.Zero, wh
 // value is 0. But the roots are simple, so the degree of the system with g added
 // counts those at which g vanishes; when only that many are left without a
 // sign, they are the ones.
-func (r *trackedRoots) signs(ctx context.Context, g poly.Poly, reals []*isolate.Zero) ([]int, error) {
-	f := isolate.NewSystem(poly.System{Ring: r.sys.Ring, Polys: []poly.Poly{g}})
-	signs, open, err := r.boundSigns(ctx, f, reals, 0, 256)
+func (t *tracking) signs(ctx context.Context, g poly.Poly, reals []*isolate.Zero) ([]int, error) {
+	f := isolate.NewSystem(poly.System{Ring: t.sys.Ring, Polys: []poly.Poly{g}})
+	signs, open, err := t.boundSigns(ctx, f, reals, 0, 256)
 	if err != nil || open == 0 || len(g) == 0 {
 		return signs, err
 	}
-	with := poly.System{Ring: r.sys.Ring, Polys: append(slices.Clip(r.sys.Polys), g)}
-	shape, err := groebner.Measure(ctx, with, groebner.Options{Options: r.opt.Options, Prove: r.opt.Prove})
+	with := poly.System{Ring: t.sys.Ring, Polys: append(slices.Clip(t.sys.Polys), g)}
+	shape, err := t.measure(ctx, with)
 	if err != nil {
 		return nil, err
 	}
-	r.certainty = r.certainty.And(shape.Certainty)
+	t.certainty = t.certainty.And(shape.Certainty)
 	all, listed := slices.Clone(reals), map[*isolate.Zero]bool{}
 	for _, z := range reals {
 		listed[z] = true
 	}
-	for _, z := range r.Zeros {
+	for _, z := range t.Zeros {
 		if !listed[z] {
 			all = append(all, z)
 		}
 	}
-	if signs, open, err = r.boundSigns(ctx, f, all, shape.Degree, maxSignBits); err != nil {
+	if signs, open, err = t.boundSigns(ctx, f, all, shape.Degree, maxSignBits); err != nil {
 		return nil, err
 	}
 	if open != shape.Degree {
@@ -69,8 +68,8 @@ func (r *trackedRoots) signs(ctx context.Context, g poly.Poly, reals []*isolate.
 // boundSigns refines roots until f excludes 0 at all but the allowed number, or
 // until maxBits. It returns the signs of f's real part, or else of its imaginary
 // part, and how many of them are still 0.
-func (r *trackedRoots) boundSigns(ctx context.Context, f *isolate.System, roots []*isolate.Zero, allowed, maxBits int) (signs []int, open int, err error) {
-	signs, locate := make([]int, len(roots)), isolate.Locate(r.Evaluator, roots, r.opt.Options)
+func (t *tracking) boundSigns(ctx context.Context, f *isolate.System, roots []*isolate.Zero, allowed, maxBits int) (signs []int, open int, err error) {
+	signs, locate := make([]int, len(roots)), isolate.Locate(t.Evaluator, roots, t.Options)
 	which := make([]int, len(roots))
 	for k := range which {
 		which[k] = k
@@ -79,7 +78,7 @@ func (r *trackedRoots) boundSigns(ctx context.Context, f *isolate.System, roots 
 		if _, err := locate(ctx, which, bits); err != nil {
 			return nil, 0, err
 		}
-		if err := r.opt.For(ctx, len(which), func(_, k int) error {
+		if err := t.For(ctx, len(which), func(_, k int) error {
 			var value [1]ball.Big
 			err := f.EncloseBig(ctx, &ball.Arith{Prec: 2*bits + 64}, roots[which[k]].Bigs(), value[:])
 			if signs[which[k]] = value[0].RealSign(); signs[which[k]] == 0 {

@@ -3,8 +3,10 @@ package rootbox
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/rootbox-dev/rootbox/bilinear"
+	"github.com/rootbox-dev/rootbox/groebner"
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
@@ -38,6 +40,7 @@ type job struct {
 	sys       poly.System
 	where     []poly.Condition
 	wantRoots bool
+	located   isolate.Located // the roots, once settled
 }
 
 func (j *job) run(ctx context.Context) (*Solution, error) {
@@ -47,17 +50,27 @@ func (j *job) run(ctx context.Context) (*Solution, error) {
 	if j.Route = cmp.Or(j.Route, RouteAuto); j.Route == RouteAuto && j.Work != "" {
 		j.Route = RouteExact // Only its work can be saved and shared.
 	}
-	switch j.Route {
-	case RouteAuto, RouteHomotopy:
-		return j.track(ctx)
-	case RouteExact, RouteSignature:
+	// A work folder belongs to the whole system, and bisection cuts the whole space.
+	if j.Work == "" && j.Route != RouteSignature {
+		if blocks := j.blocks(); blocks != nil {
+			return j.combine(ctx, blocks)
+		}
+	}
+	return j.solve(ctx)
+}
+
+// solve takes the job's route with all the equations at once.
+func (j *job) solve(ctx context.Context) (*Solution, error) {
+	if j.Route == RouteExact || j.Route == RouteSignature {
 		return j.algebraic(ctx)
 	}
-	return nil, run.Inputf("the route %q is not one of auto, exact, signature and homotopy", j.Route)
+	return j.trackOrFallBack(ctx)
 }
 
 func (j *job) check() error {
 	switch {
+	case !slices.Contains([]Route{"", RouteAuto, RouteExact, RouteSignature, RouteHomotopy}, j.Route):
+		return run.Inputf("the route %q is not one of auto, exact, signature and homotopy", j.Route)
 	case j.sys.Ring == nil || len(j.sys.Ring.Vars) == 0:
 		return run.Inputf("the system has no variables")
 	case j.sys.Ring.Char != 0:
@@ -76,6 +89,32 @@ func (j *job) check() error {
 		}
 	}
 	return nil
+}
+
+// outline returns an answer whose counts, if they are finite, are still 0.
+func (j *job) outline(dimension int, certainty run.Certainty) *Solution {
+	answer := &Solution{Format: 1, Variables: j.sys.Ring.Vars, Certainty: certainty, Route: j.Route, Dimension: dimension}
+	if dimension <= 0 {
+		answer.Degree, answer.Distinct, answer.Real = new(0), new(0), new(0)
+		if len(j.where) > 0 {
+			answer.Satisfying = new(0)
+		}
+	}
+	return answer
+}
+
+// settle completes an answer from its roots.
+func (j *job) settle(ctx context.Context, answer *Solution, located isolate.Located) (err error) {
+	j.located, *answer.Real, answer.Certainty = located, located.Real, located.Certainty
+	if j.wantRoots {
+		answer.Roots, err = located.Boxes(ctx, j.boxOptions())
+	}
+	return err
+}
+
+// measure returns the dimension and degree of a system.
+func (j *job) measure(ctx context.Context, sys poly.System) (groebner.Shape, error) {
+	return groebner.Measure(ctx, sys, groebner.Options{Options: j.Options, Prove: j.Prove})
 }
 
 // algebraOptions takes the work folder, which only the caller's own system may use.

@@ -20,9 +20,12 @@ func (j *job) algebraic(ctx context.Context) (*Solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer := j.outline(rur)
+	answer := j.outline(rur.Dimension, rur.Certainty)
+	if rur.Dimension != 0 {
+		return answer, nil
+	}
+	*answer.Degree, *answer.Distinct = rur.Degree, rur.Distinct
 	switch {
-	case rur.Dimension != 0:
 	case algebra == nil:
 		err = j.isolate(ctx, answer, rur)
 	case j.wantRoots:
@@ -62,18 +65,6 @@ func (j *job) represent(ctx context.Context) (rur *bilinear.RUR, algebra *biline
 	}
 	algebra, err = bilinear.NewAlgebra(ctx, derive(j.sys), j.algebraOptions(""))
 	return rur, algebra, err
-}
-
-// outline returns the answer as far as the representation gives it.
-func (j *job) outline(rur *bilinear.RUR) *Solution {
-	answer := &Solution{Format: 1, Variables: j.sys.Ring.Vars, Certainty: rur.Certainty, Route: j.Route, Dimension: rur.Dimension}
-	if rur.Dimension <= 0 {
-		answer.Degree, answer.Distinct, answer.Real = new(rur.Degree), new(rur.Distinct), new(0)
-		if len(j.where) > 0 {
-			answer.Satisfying = new(0)
-		}
-	}
-	return answer
 }
 
 // isolate fills in the roots from the representation.
@@ -119,11 +110,4 @@ func (j *job) bisect(ctx context.Context, answer *Solution, rur *bilinear.RUR, a
 		return err
 	}
 	return cells.Check(answer.Roots)
-}
-
-func (j *job) settle(ctx context.Context, answer *Solution, located isolate.Located) (err error) {
-	if *answer.Real, answer.Certainty = located.Real, located.Certainty; j.wantRoots {
-		answer.Roots, err = located.Boxes(ctx, j.boxOptions())
-	}
-	return err
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math/big"
 
-	"github.com/rootbox-dev/rootbox/bilinear"
 	"github.com/rootbox-dev/rootbox/groebner"
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -18,38 +17,37 @@ const (
 	quickWork   = 10_000_000
 )
 
-// track tries path tracking, and takes the exact route if that does not apply or
-// its count does not close.
-func (j *job) track(ctx context.Context) (*Solution, error) {
-	var (
-		shape      groebner.Shape
-		measureErr error
-	)
-	measure := func(ctx context.Context) (groebner.Shape, error) {
-		if shape.Certainty == "" {
-			shape, measureErr = groebner.Measure(ctx, j.sys, groebner.Options{Options: j.Options, Prove: j.Prove})
-		}
-		return shape, measureErr
+// trackOrFallBack tries path tracking, and takes the exact route if that does not
+// apply or its count does not close.
+func (j *job) trackOrFallBack(ctx context.Context) (*Solution, error) {
+	if err := j.checkReach(ctx); err != nil {
+		return nil, err
 	}
-	if j.Route == RouteAuto {
-		if err := j.checkReach(ctx); err != nil {
-			return nil, err
-		}
-	}
-	answer, err := solveByHomotopy(ctx, j.sys, j.where, j.wantRoots, j.SolveOptions, measure)
-	if measureErr != nil || !errors.Is(err, run.ErrUndecided) && !errors.Is(err, run.ErrLimit) {
+	t := &tracking{job: j}
+	answer, err := t.answer(ctx)
+	if t.measureErr != nil || !errors.Is(err, run.ErrUndecided) && !errors.Is(err, run.ErrLimit) {
 		return answer, err
 	}
-	if j.Route = RouteExact; shape.Dimension != 0 {
-		return j.outline(&bilinear.RUR{Dimension: shape.Dimension, Certainty: shape.Certainty}), nil
+	if j.Route = RouteExact; t.shape.Dimension != 0 {
+		return j.outline(t.shape.Dimension, t.shape.Certainty), nil
 	}
 	return j.algebraic(ctx)
 }
 
-// checkReach refuses a system that looks far too large, unless it quickly shows otherwise.
+// dimensionOnly returns an answer of which only the dimension and certainty hold.
+func (j *job) dimensionOnly(ctx context.Context) (*Solution, error) {
+	if err := j.checkReach(ctx); err != nil {
+		return nil, err
+	}
+	shape, err := j.measure(ctx, j.sys)
+	return j.outline(shape.Dimension, shape.Certainty), err
+}
+
+// checkReach makes auto refuse a system that looks far too large, unless it
+// quickly shows otherwise.
 func (j *job) checkReach(ctx context.Context) error {
 	estimate := j.sys.Bezout()
-	if estimate.Cmp(big.NewInt(maxEstimate)) <= 0 {
+	if j.Route != RouteAuto || estimate.Cmp(big.NewInt(maxEstimate)) <= 0 {
 		return nil
 	}
 	opt := groebner.Options{Options: j.Options}

@@ -208,7 +208,9 @@ func TestSolveRefusals(t *testing.T) {
 		{modular, rootbox.SolveOptions{}, run.ErrInput, "characteristic 0"},
 		{line, rootbox.SolveOptions{Width: new(big.Rat)}, run.ErrInput, "width"},
 		{line, rootbox.SolveOptions{Route: rootbox.RouteNumeric}, run.ErrInput, "numeric"},
-		{systemOf(t, "x,y,z", "x^1000-2, y^1000-3, z^1000-5"), rootbox.SolveOptions{}, run.ErrLimit, "1000000000"},
+		{systemOf(t, "x,y,z", "x^1000-y, y^1000-z, z^1000-5"), rootbox.SolveOptions{}, run.ErrLimit, "1000000000"},
+		{systemOf(t, "a,b,c,d,e,f,g,h,j", "a^99-2, b^99-2, c^99-2, d^99-2, e^99-2, f^99-2, g^99-2, h^99-2, j^99-2"), rootbox.SolveOptions{}, run.ErrLimit, "913517247483640899"},
+		{systemOf(t, "x,y,z,w", "x^100-2, y^100-3, z^100-5, w^100-7"), rootbox.SolveOptions{Complex: true}, run.ErrLimit, "100000000 solutions to list"},
 		{systemOf(t, "x", "x^60-2"), rootbox.SolveOptions{Route: rootbox.RouteSignature, Complex: true}, run.ErrLimit, "3600"},
 	} {
 		_, err := rootbox.Solve(t.Context(), c.sys, c.opt)
