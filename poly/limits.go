@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -27,6 +28,19 @@ const (
 const maxBits = MaxDigits * math.Ln10 / math.Ln2
 
 var errDigits = run.Limitf("a coefficient is over the limit of %d digits", MaxDigits)
+
+// checkWritten refuses, without parsing it, a text with more signs and
+// separators than a system may have terms.
+func checkWritten(src string) error {
+	terms := 0
+	for _, mark := range [...]string{"+", "-", "−", ",", ";"} {
+		terms += strings.Count(src, mark)
+	}
+	if terms > MaxTerms {
+		return run.Limitf("the text has about %d terms, over the limit of %d", terms, MaxTerms)
+	}
+	return nil
+}
 
 // A size estimates an expression's expansion, assuming that nothing cancels.
 type size struct {
@@ -85,6 +99,9 @@ func (e *estimation) product(xs []size) (size, error) {
 			product = product.capped()
 		}
 	}
+	if len(product.vars) > len(e.indices) {
+		product.vars = distinct(product.vars)
+	}
 	return e.check(product)
 }
 
@@ -135,9 +152,7 @@ func (e *estimation) check(x size) (size, error) {
 // capped returns x with no more terms than its variables and degree allow.
 func (x size) capped() size {
 	if x.terms > 1 {
-		x.vars = slices.Clone(x.vars)
-		slices.Sort(x.vars)
-		x.vars = slices.Compact(x.vars)
+		x.vars = distinct(x.vars)
 		x.terms = min(x.terms, MonomialCount(float64(len(x.vars)), x.degree))
 	}
 	return x
@@ -151,4 +166,11 @@ func MonomialCount(a, b float64) float64 {
 		result = min(result*((max(a, b)+i)/i), 1e300)
 	}
 	return math.Round(result)
+}
+
+// distinct returns each of vars once, in a new slice.
+func distinct(vars []int) []int {
+	vars = slices.Clone(vars)
+	slices.Sort(vars)
+	return slices.Compact(vars)
 }

@@ -66,6 +66,9 @@ type parser[V any] struct {
 // what a system file does, and also i and numbers like 2i. Errors are of kind
 // run.ErrInput or run.ErrLimit, and name the place.
 func (r *Ring) Parse(expression string) (Poly, error) {
+	if err := checkWritten(expression); err != nil {
+		return nil, err
+	}
 	start, names := newScanner(expression), newScope(r, true)
 	if _, err := newEstimator(start, names).soleEquation(); err != nil {
 		return nil, err
@@ -111,6 +114,9 @@ func (p *parser[V]) sum() (V, error) {
 	}
 }
 
+// maxPendingFactors keeps the stack short however long a product is.
+const maxPendingFactors = 1 << 16
+
 func (p *parser[V]) product() (V, error) {
 	start, base := p.tok, len(p.stack)
 	for divide := false; ; divide = p.next().is("/") {
@@ -125,6 +131,12 @@ func (p *parser[V]) product() (V, error) {
 		}
 		if p.stack = append(p.stack, x); !p.tok.is("*") && !p.tok.is("/") {
 			return p.fold(start, base, p.algebra.product)
+		}
+		if len(p.stack)-base == maxPendingFactors {
+			if x, err = p.fold(start, base, p.algebra.product); err != nil {
+				return x, err
+			}
+			p.stack = append(p.stack, x)
 		}
 	}
 }

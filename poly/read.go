@@ -19,6 +19,9 @@ func ReadSystem(r io.Reader) (System, error) {
 		return System{}, err
 	}
 	s := newScanner(string(data))
+	if err := checkWritten(s.src); err != nil {
+		return System{}, err
+	}
 	ring := new(Ring)
 	if ring.Vars, err = s.variables(); err != nil {
 		return System{}, err

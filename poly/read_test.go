@@ -103,6 +103,7 @@ func TestLimits(t *testing.T) {
 		"1e999999999999999999999":                          "digits",
 		"((9^999)^999)^999":                                "digits",
 		"(a+b+c+d+e+f+g+h)^60":                             "terms",
+		strings.Repeat("a-a,", MaxTerms/2+1):               "the text has",
 		"(a+1)^100000":                                     "terms",
 		"(a+b+c+d)^40*(a+b+c+d)^40":                        "products",
 		strings.Repeat("(a+b+c+d+e+f+g+h)^12,", 100):       "limit",
@@ -117,6 +118,9 @@ func TestLimits(t *testing.T) {
 	system, err := ReadSystem(strings.NewReader(head + strings.Repeat("(a+1)*", 199) + "(a+1)"))
 	require.NoError(t, err)
 	assert.Len(t, system.Polys[0], 201)
+	system, err = ReadSystem(strings.NewReader(head + strings.Repeat("a*", 2*maxPendingFactors) + "b/2"))
+	require.NoError(t, err)
+	assert.Equal(t, "1/2*a^131072*b", system.Ring.Format(system.Polys[0]))
 }
 
 func TestParseNumber(t *testing.T) {
