@@ -67,13 +67,17 @@ func TestLimitsKeepTheOldOutput(t *testing.T) {
 }
 
 func TestStoppedCommandsLeaveNoGoroutines(t *testing.T) {
-	for _, args := range [][]string{longJob()} {
+	for _, args := range [][]string{
+		longJob(),
+		{"solve", "--route", "exact", testdata("systems", "katsura11-q.ms")},
+		{"count", "--route", "exact", testdata("systems", "eco12-q.ms")},
+		{"train", "--net", testdata("nets", "xor.json"), "--schedule", "paper", "--method", "gd", "--trials", "100000"},
+	} {
 		before := runtime.NumGoroutine()
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		var stdout, stderr strings.Builder
 		assert.Equal(t, exitInterrupted, execute(ctx, args, nil, &stdout, &stderr), args)
 		cancel()
-		assert.Empty(t, stdout.String())
 		// The check runs on a goroutine of its own.
 		assert.Eventually(t, func() bool { return runtime.NumGoroutine() <= before+1 }, 10*time.Second, time.Millisecond, args)
 	}

@@ -16,16 +16,36 @@ import (
 	"github.com/rootbox-dev/rootbox/internal/dense"
 )
 
-// tutorialBlocks returns the tutorial's code in one language, end to end.
-func tutorialBlocks(t *testing.T, language string) (code string) {
+// codeBlocks returns a page's code in one language, end to end, from a heading on.
+func codeBlocks(t *testing.T, page, heading, language string) (code string) {
 	t.Helper()
-	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "tutorial.md"))
+	content, err := os.ReadFile(filepath.Join("..", "..", page))
 	require.NoError(t, err)
-	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllSubmatch(page, -1) {
-		code += string(block[1])
+	_, section, _ := strings.Cut(string(content), heading)
+	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(section, -1) {
+		code += block[1]
 	}
 	require.NotEmpty(t, code)
 	return code
+}
+
+// runScript runs shell commands that call rootbox, and returns what they print.
+func runScript(t *testing.T, dir, script string) string {
+	t.Helper()
+	self := process(t)
+	shell := exec.CommandContext(t.Context(), "sh", "-ec", "rootbox() { \"$0\" \"$@\"; }\n"+script, self.Path)
+	shell.Dir, shell.Env = dir, self.Env
+	output, err := shell.CombinedOutput()
+	require.NoError(t, err, string(output))
+	return string(output)
+}
+
+func TestReadme(t *testing.T) {
+	dir := t.TempDir()
+	output := runScript(t, dir, codeBlocks(t, "README.md", "## Use", "sh"))
+	require.FileExists(t, filepath.Join(dir, "model.json"))
+	require.Contains(t, output, "Real solutions with x > y: 2")
+	require.Contains(t, output, "y^4-5*y^2+4")
 }
 
 func TestTutorial(t *testing.T) {
@@ -35,13 +55,9 @@ func TestTutorial(t *testing.T) {
 		require.NoError(t, err)
 		return string(content)
 	}
-	self := process(t)
-	shell := exec.CommandContext(t.Context(), "sh", "-ec", "rootbox() { \"$0\" \"$@\"; }\n"+tutorialBlocks(t, "sh"), self.Path)
-	shell.Dir, shell.Env = dir, self.Env
-	output, err := shell.CombinedOutput()
-	require.NoError(t, err, string(output))
+	runScript(t, dir, codeBlocks(t, "docs/tutorial.md", "", "sh"))
 
-	_, err = png.Decode(strings.NewReader(read("curve.png")))
+	_, err := png.Decode(strings.NewReader(read("curve.png")))
 	require.NoError(t, err)
 	truth, miss := series(t, read("test.csv"), 2, 3), series(t, read("predicted.csv"), 0, 1)
 	dense.Axpy(miss, -1, truth)
@@ -55,7 +71,7 @@ func TestTutorial(t *testing.T) {
 		if os.Getenv("PYTHON") == "" {
 			t.Skip("set PYTHON to an interpreter with NumPy and PyTorch")
 		}
-		python := exec.CommandContext(t.Context(), os.Getenv("PYTHON"), "-c", tutorialBlocks(t, "python"))
+		python := exec.CommandContext(t.Context(), os.Getenv("PYTHON"), "-c", codeBlocks(t, "docs/tutorial.md", "", "python"))
 		python.Dir = dir
 		output, err := python.CombinedOutput()
 		require.NoError(t, err, string(output))
