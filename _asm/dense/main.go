@@ -5,6 +5,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 // lanes is the number of float64s in a vector.
@@ -33,17 +35,6 @@ func function(name, signature string) {
 	Pragma("noescape")
 }
 
-func finish() {
-	VZEROUPPER()
-	RET()
-}
-
-func zero() VecVirtual {
-	v := YMM()
-	VXORPD(v, v, v)
-	return v
-}
-
 // swap exchanges the two halves of each complex number in src.
 func swap(src, dst Op) { VPERMILPD(U8(0x55), src, dst) }
 
@@ -54,13 +45,11 @@ func alternate(even, odd string) VecVirtual {
 	return u
 }
 
-func integer(name string) Register { return Load(Param(name), GP64()) }
-
 func length(name string) Register { return Load(Param(name).Len(), GP64()) }
 
 // stride loads a count of float64s as one of bytes.
 func stride(name string) Register {
-	r := integer(name)
+	r := kit.Integer(name)
 	SHLQ(U8(3), r)
 	return r
 }
@@ -77,7 +66,5 @@ func broadcast(name string) VecVirtual {
 	if err != nil {
 		panic(err)
 	}
-	v := YMM()
-	VBROADCASTSD(basic.Addr, v)
-	return v
+	return kit.Splat(basic.Addr)
 }

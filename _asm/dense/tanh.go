@@ -6,6 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 // shifter rounds a number to an integer when it is added, and leaves that
@@ -72,7 +74,7 @@ func tanh() {
 		VMOVUPD(first, y)
 		VMOVUPD(t, y.Offset(8*lanes))
 	})
-	finish()
+	kit.Leave()
 }
 
 // realTanh returns t = tanh x and 1 − t². With e = exp(−2|x|) they are

@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 // height is the number of rows of accumulators. A complex row takes two: one
@@ -27,8 +29,8 @@ type span struct {
 // for each span that cols may need.
 func (t tiler) strip(kind string) {
 	function(kind+"Strip", "func(c, a, b []float64, cRow, aRow, aCol, bRow, rows, cols, depth int, alpha, even, odd float64)")
-	cols, state := integer("cols"), AllocLocal(24)
-	for i, r := range []Register{address("c").Base, address("a").Base, integer("rows")} {
+	cols, state := kit.Integer("cols"), AllocLocal(24)
+	for i, r := range []Register{address("c").Base, address("a").Base, kit.Integer("rows")} {
 		MOVQ(r, state.Offset(8*i))
 	}
 	spans := []span{{"underOne", 1, true}, {"one", 1, false}, {"underTwo", 2, true}, {"two", 2, false}}
@@ -75,7 +77,7 @@ func (t tiler) tiles(s span, nextC, nextA, rowsLeft Mem) {
 	MOVQ(rows, rowsLeft)
 	JMP(LabelRef(s.label))
 	Label(s.label + "Done")
-	finish()
+	kit.Leave()
 }
 
 func fetch(from Mem) Register {
@@ -96,11 +98,11 @@ func (t tiler) accumulate(s span, nextA, rowsLeft Mem) (sums [height][]VecVirtua
 		a = append(a, Mem{Base: next})
 	}
 	MOVQ(a[len(a)-1].Base, nextA)
-	b, bRow, aCol, depth, along := address("b"), stride("bRow"), stride("aCol"), integer("depth"), GP64()
+	b, bRow, aCol, depth, along := address("b"), stride("bRow"), stride("aCol"), kit.Integer("depth"), GP64()
 	XORQ(along, along)
 	for i := range sums {
 		for range s.vectors {
-			sums[i] = append(sums[i], zero())
+			sums[i] = append(sums[i], kit.Zero())
 		}
 	}
 	move := t.mover(s)
@@ -148,7 +150,7 @@ func (t tiler) mover(s span) func(j int, from, to Op) {
 
 // laneMask returns a mask of the first cols mod lanes lanes.
 func (t tiler) laneMask() VecVirtual {
-	count, r, mask := integer("cols"), GP64(), YMM()
+	count, r, mask := kit.Integer("cols"), GP64(), YMM()
 	ANDQ(U8(lanes-1), count)
 	LEAQ(t.masks, r)
 	NEGQ(count)

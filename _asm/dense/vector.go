@@ -6,6 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 // sweep emits a loop that calls body while step more float64s of x and y remain.
@@ -42,7 +44,7 @@ func dot() {
 	const unroll = 4
 	var straight, crossed [unroll]VecVirtual
 	for i := range unroll {
-		straight[i], crossed[i] = zero(), zero()
+		straight[i], crossed[i] = kit.Zero(), kit.Zero()
 	}
 	sweepPairs(unroll, left, x, y, func(vectors int, of size) {
 		for i := range vectors {
@@ -54,10 +56,10 @@ func dot() {
 			VFMADD231PD(u, v, crossed[i])
 		}
 	})
-	sums := Mem{Base: integer("sums")}
+	sums := Mem{Base: kit.Integer("sums")}
 	VMOVUPD(total(straight), sums)
 	VMOVUPD(total(crossed), sums.Offset(16))
-	finish()
+	kit.Leave()
 }
 
 // total adds four vectors and folds the sum to one pair.
@@ -93,7 +95,7 @@ func axpy(kind, signature string) {
 			VMOVUPD(v, y.Offset(8*lanes*k))
 		}
 	})
-	finish()
+	kit.Leave()
 }
 
 // split loads complex numbers as two vectors: their real parts twice, and their
@@ -123,7 +125,7 @@ func mulEach() {
 			VMOVUPD(re, y.Offset(8*lanes*k))
 		}
 	})
-	finish()
+	kit.Leave()
 }
 
 // horner emits y[i] = Σ coefs[n]·x[i]ⁿ for complex numbers and at least two
@@ -157,5 +159,5 @@ func horner() {
 			VMOVUPD(of(sum), y.Offset(8*lanes*k))
 		}
 	})
-	finish()
+	kit.Leave()
 }

@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 func (g *interpreter) pivot() {
@@ -48,7 +50,7 @@ func (g *interpreter) gather() {
 			from[l] = Mem{Base: first, Index: offset, Scale: 1, Disp: lane}
 		}
 		for _, part := range []int{0, imaginary} {
-			low, high := zero(), XMM()
+			low, high := kit.Zero(), XMM()
 			VMOVSD(from[0].Offset(part), low.AsX())
 			VMOVHPD(from[1].Offset(part), low.AsX(), low.AsX())
 			VMOVSD(from[2].Offset(part), high)
@@ -60,7 +62,7 @@ func (g *interpreter) gather() {
 }
 
 func (g *interpreter) weigh() {
-	sums := []VecVirtual{zero(), zero()}
+	sums := []VecVirtual{kit.Zero(), kit.Zero()}
 	g.loop("weigh", 2, func() {
 		a, b := g.operand(0), g.operand(1)
 		for i, h := range g.halves() {
@@ -85,13 +87,13 @@ func (g *interpreter) invert() {
 		VFMADD231PD(g.src.Offset(h+imaginary), im, scale)
 		VDIVPD(scale, load(g.one), scale)
 		VMULPD(scale, re, re)
-		negated := zero()
+		negated := kit.Zero()
 		VFNMADD231PD(scale, im, negated)
 		VMOVUPD(re, g.dst.Offset(h))
 		VMOVUPD(negated, g.dst.Offset(h+imaginary))
 	}
 	if g.extended {
-		VMOVUPD(zero(), g.dst.Offset(vector))
-		VMOVUPD(zero(), g.dst.Offset(vector+imaginary))
+		VMOVUPD(kit.Zero(), g.dst.Offset(vector))
+		VMOVUPD(kit.Zero(), g.dst.Offset(vector+imaginary))
 	}
 }

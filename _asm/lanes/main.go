@@ -6,6 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 // A slot is four vectors: two of real parts, then two of imaginary parts. In
@@ -80,8 +82,7 @@ func (g *interpreter) generate() {
 		JMP(LabelRef("next"))
 		Label("not_" + body.name)
 	}
-	VZEROUPPER()
-	RET()
+	kit.Leave()
 }
 
 func (g *interpreter) word(i int) Mem { return Mem{Base: g.pc, Disp: 4 * i} }
@@ -115,12 +116,6 @@ func (g *interpreter) halves() []int {
 func load(m Mem) VecVirtual {
 	v := YMM()
 	VMOVUPD(m, v)
-	return v
-}
-
-func zero() VecVirtual {
-	v := YMM()
-	VXORPD(v, v, v)
 	return v
 }
 

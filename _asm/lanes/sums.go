@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 func (g *interpreter) dot(name string, negative bool) {
@@ -18,7 +20,7 @@ func (g *interpreter) dot(name string, negative bool) {
 	var rr, ii, ri, ir [2]VecVirtual
 	for h := range 2 {
 		rr[h], ri[h] = load(g.src.Offset(h*vector)), load(g.src.Offset(h*vector+imaginary))
-		ii[h], ir[h] = zero(), zero()
+		ii[h], ir[h] = kit.Zero(), kit.Zero()
 	}
 	g.loop(name, 2, func() {
 		a, b := g.operand(0), g.operand(1)
@@ -43,7 +45,7 @@ func (g *interpreter) dot(name string, negative bool) {
 func (g *interpreter) combine() {
 	var sums [2][4]VecVirtual
 	for v := range 4 {
-		sums[0][v], sums[1][v] = load(g.src.Offset(v*vector)), zero()
+		sums[0][v], sums[1][v] = load(g.src.Offset(v*vector)), kit.Zero()
 	}
 	g.loop("combine", 6, func() {
 		for term, sum := range sums {

@@ -6,6 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 const sliceBytes = 24
@@ -16,14 +18,14 @@ func mulAdd(rows int) {
 	TEXT(name, NOSPLIT, "func(f *uint32, dst, a, b *[]int32, k0, k1, from, to int)")
 	Pragma("noescape")
 	Doc(fmt.Sprintf("%s is mulAddGo on %d of the rows, for k0 < k1 and whole vectors of columns.", name, rows))
-	field := pointer("f")
-	headers, end := pointer("a"), Load(Param("k1"), GP64())
+	field := kit.Pointer("f")
+	headers, end := kit.Pointer("a"), kit.Integer("k1")
 	a := make([]Mem, rows)
 	for r := range a {
 		a[r] = Mem{Base: GP64()}
 		MOVQ(headers.Offset(r*sliceBytes), a[r].Base)
 	}
-	col := Load(Param("from"), GP64())
+	col := kit.Integer("from")
 	wrap, low := splat32(field.Offset(fieldWrap)), constant(0)
 	// entry addresses the current columns of the row whose slice is at header.
 	entry := func(header Mem) Mem {
@@ -33,12 +35,12 @@ func mulAdd(rows int) {
 	}
 
 	Label("columns")
-	dst := pointer("dst")
+	dst := kit.Pointer("dst")
 	sums := make([][2]VecVirtual, rows)
 	for r := range sums {
 		sums[r] = widen(entry(dst.Offset(r*sliceBytes)), low)
 	}
-	b, k, stop := pointer("b"), Load(Param("k0"), GP64()), GP64()
+	b, k, stop := kit.Pointer("b"), kit.Integer("k0"), GP64()
 	IMUL3Q(U8(sliceBytes), k, stop)
 	ADDQ(stop, b.Base)
 
@@ -73,7 +75,7 @@ func mulAdd(rows int) {
 		VMOVUPS(residues(field, pair[0], pair[1]), entry(dst.Offset(r*sliceBytes)))
 	}
 	ADDQ(U8(vectorBytes/4), col)
-	CMPQ(col, Load(Param("to"), GP64()))
+	CMPQ(col, kit.Integer("to"))
 	JLT(LabelRef("columns"))
-	leave()
+	kit.Leave()
 }

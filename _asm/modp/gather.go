@@ -3,6 +3,8 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 // gather emits the kernel that sums a sparse row's columns of forms.
@@ -10,9 +12,9 @@ func gather() {
 	TEXT("gatherAVX2", NOSPLIT, "func(f *uint32, dst, forms *[8]int32, cols *uint32, coefs *int32, n int)")
 	Pragma("noescape")
 	Doc("gatherAVX2 is gatherGo.")
-	field, dst, forms, cols, coefs := pointer("f"), pointer("dst"), pointer("forms"), pointer("cols"), pointer("coefs")
+	field, dst, forms, cols, coefs := kit.Pointer("f"), kit.Pointer("dst"), kit.Pointer("forms"), kit.Pointer("cols"), kit.Pointer("coefs")
 	wrap, low := splat32(field.Offset(fieldWrap)), constant(0)
-	n, sums := Load(Param("n"), GP64()), widen(dst, low)
+	n, sums := kit.Integer("n"), widen(dst, low)
 	add := func(count int) {
 		for k := range count {
 			col, c, even, odd := GP64(), splat32(coefs.Offset(4*k)), YMM(), YMM()
@@ -42,5 +44,5 @@ func gather() {
 	TESTQ(n, n)
 	JNZ(LabelRef("group"))
 	VMOVUPS(residues(field, sums[0], sums[1]), dst)
-	leave()
+	kit.Leave()
 }

@@ -109,10 +109,3 @@ func residues(field Mem, even, odd VecVirtual) VecVirtual {
 	VPSUBD(half, even, even)
 	return even
 }
-
-func pointer(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
-
-func leave() {
-	VZEROUPPER()
-	RET()
-}

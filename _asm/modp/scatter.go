@@ -6,6 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 // The layout of a Factor.
@@ -26,10 +28,10 @@ func scatter() {
 	TEXT("scatterAVX2", NOSPLIT, "func(f *uint32, base *[8]int64, touched *byte, cols *uint32, n, ahead int, factors *[8]int32, rows int, coefs *int32, end int)")
 	Pragma("noescape")
 	Doc("scatterAVX2 is scatterGo for n > 0 columns and rows > 0. The last column's", "coefficients are at each factor's Offset + end - 1. It may read ahead more columns.")
-	wrap, low := splat32(pointer("f").Offset(fieldWrap)), constant(0)
-	factors, left := pointer("factors"), argument("rows")
+	wrap, low := splat32(kit.Pointer("f").Offset(fieldWrap)), constant(0)
+	factors, left := kit.Pointer("factors"), argument("rows")
 	Label("rows")
-	count := Load(Param("rows"), GP64())
+	count := kit.Integer("rows")
 	for rows := 1; rows < foldEvery; rows++ {
 		CMPQ(count, U8(rows))
 		JE(LabelRef(fmt.Sprint("rows", rows)))
@@ -38,11 +40,11 @@ func scatter() {
 	ADDQ(U32(foldEvery*factorBytes), factors.Base)
 	SUBQ(U8(foldEvery), left)
 	JNZ(LabelRef("rows"))
-	leave()
+	kit.Leave()
 	for rows := 1; rows < foldEvery; rows++ {
 		Label(fmt.Sprint("rows", rows))
 		scatterRows(rows, factors, wrap, low)
-		leave()
+		kit.Leave()
 	}
 }
 
@@ -56,8 +58,8 @@ func argument(name string) Mem {
 
 func scatterRows(rows int, factors Mem, wrap, low VecVirtual) {
 	operands, coefs := make([][2]Op, rows), make([]Mem, rows)
-	end := Load(Param("end"), GP64())
-	LEAQ(pointer("coefs").Idx(end, 4), end)
+	end := kit.Integer("end")
+	LEAQ(kit.Pointer("coefs").Idx(end, 4), end)
 	for r := range rows {
 		factor := factors.Offset(r * factorBytes)
 		for k := range operands[r] {
@@ -72,7 +74,7 @@ func scatterRows(rows int, factors Mem, wrap, low VecVirtual) {
 		LEAQ(Mem{Base: end}.Idx(coefs[r].Base, 4), coefs[r].Base)
 	}
 	// The index i climbs from -n to 0.
-	touched, cols, i := pointer("touched"), pointer("cols"), Load(Param("n"), GP64())
+	touched, cols, i := kit.Pointer("touched"), kit.Pointer("cols"), kit.Integer("n")
 	LEAQ(cols.Idx(i, 4), cols.Base)
 	NEGQ(i)
 	later := Mem{Base: GP64()}
@@ -122,7 +124,7 @@ func take() {
 	TEXT("takeAVX2", NOSPLIT, "func(f *uint32, dst *[8]int32, src *[8]int64) uint32")
 	Pragma("noescape")
 	Doc("takeAVX2 is takeGo. dst is the start of a Factor.")
-	field, dst, src := pointer("f"), pointer("dst"), pointer("src")
+	field, dst, src := kit.Pointer("f"), kit.Pointer("dst"), kit.Pointer("src")
 	wrap, low, zero := splat32(field.Offset(fieldWrap)), constant(0), YMM()
 	VPXOR(low, low, zero)
 	sums := []VecVirtual{YMM(), YMM()}
@@ -139,5 +141,5 @@ func take() {
 	VMOVMSKPS(r, mask)
 	XORL(U32(0xff), mask)
 	Store(mask, ReturnIndex(0))
-	leave()
+	kit.Leave()
 }

@@ -6,6 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 // scatter keeps one column's sums in registers while a tile's terms pass.
@@ -13,8 +15,8 @@ func scatter(rows int) {
 	TEXT(fmt.Sprintf("scatter%dAVX2", rows), NOSPLIT,
 		"func(sums *int64, touched *bool, cols *uint32, n int, factors *int32, lasts **int32, terms, offset int)")
 	Pragma("noescape")
-	sums, touched, cols, n := pointer("sums"), pointer("touched"), pointer("cols"), integer("n")
-	factors, lasts, terms, offset := pointer("factors"), pointer("lasts"), integer("terms"), integer("offset")
+	sums, touched, cols, n := kit.Pointer("sums"), kit.Pointer("touched"), kit.Pointer("cols"), kit.Integer("n")
+	factors, lasts, terms, offset := kit.Pointer("factors"), kit.Pointer("lasts"), kit.Integer("terms"), kit.Integer("offset")
 	repeat("column", n, func() {
 		column := Mem{Base: GP64()}
 		MOVL(cols, column.Base.(GPVirtual).As32())
@@ -47,13 +49,13 @@ func scatter(rows int) {
 		advance(cols, 4)
 		ADDQ(U8(32), offset)
 	})
-	leave()
+	kit.Leave()
 }
 
 func take() {
 	TEXT("takeAVX2", NOSPLIT, "func(lanes, factors *int32, sums *int64, rows int) bool")
 	Pragma("noescape")
-	lanes, factors, sums, rows := pointer("lanes"), pointer("factors"), pointer("sums"), integer("rows")
+	lanes, factors, sums, rows := kit.Pointer("lanes"), kit.Pointer("factors"), kit.Pointer("sums"), kit.Integer("rows")
 	cleared, seen := zero(), zero()
 	repeat("row", rows, func() {
 		even, odd := load(sums), load(sums.Offset(32))
@@ -73,14 +75,14 @@ func take() {
 	VPTEST(seen, seen)
 	SETNE(nonzero)
 	Store(nonzero, ReturnIndex(0))
-	leave()
+	kit.Leave()
 }
 
 func foldSums() {
 	TEXT("foldAVX2", NOSPLIT, "func(lanes *int32, sums *int64, rows int)")
 	Pragma("noescape")
-	lanes, sums := pointer("lanes"), pointer("sums")
-	repeat("row", integer("rows"), func() {
+	lanes, sums := kit.Pointer("lanes"), kit.Pointer("sums")
+	repeat("row", kit.Integer("rows"), func() {
 		for parity := range 2 {
 			x := load(sums.Offset(32 * parity))
 			fold(lanes, parity, x)
@@ -88,16 +90,16 @@ func foldSums() {
 		}
 		advance(sums, 64)
 	})
-	leave()
+	kit.Leave()
 }
 
 func addMul() {
 	TEXT("addMulAVX2", NOSPLIT, "func(lanes, dst, src, factor *int32, packs int)")
 	Pragma("noescape")
-	lanes, dst, src := pointer("lanes"), pointer("dst"), pointer("src")
-	factor := load(pointer("factor"))
+	lanes, dst, src := kit.Pointer("lanes"), kit.Pointer("dst"), kit.Pointer("src")
+	factor := load(kit.Pointer("factor"))
 	oddFactor := odds(factor)
-	repeat("pack", integer("packs"), func() {
+	repeat("pack", kit.Integer("packs"), func() {
 		even, odd := YMM(), odds(src)
 		VPMULDQ(src, factor, even)
 		VPMULDQ(oddFactor, odd, odd)
@@ -108,5 +110,5 @@ func addMul() {
 		advance(dst, 32)
 		advance(src, 32)
 	})
-	leave()
+	kit.Leave()
 }

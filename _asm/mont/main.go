@@ -41,10 +41,6 @@ func main() {
 	Generate()
 }
 
-func pointer(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
-
-func integer(name string) Register { return Load(Param(name), GP64()) }
-
 func load(m Mem) VecVirtual {
 	v := YMM()
 	VMOVDQU(m, v)
@@ -115,8 +111,3 @@ func repeat(label string, n Register, body func()) {
 }
 
 func advance(m Mem, bytes int) { ADDQ(I32(int32(bytes)), m.Base) }
-
-func leave() {
-	VZEROUPPER()
-	RET()
-}

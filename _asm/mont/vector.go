@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 // accumulate runs body, which adds one product to each sum, n times, folding
@@ -26,16 +28,16 @@ func accumulate(lanes Mem, sums []VecVirtual, n Register, body func()) {
 func dot() {
 	TEXT("dotAVX2", NOSPLIT, "func(lanes, dst, x, y *int32, packs int)")
 	Pragma("noescape")
-	lanes, x, y := pointer("lanes"), pointer("x"), pointer("y")
+	lanes, x, y := kit.Pointer("lanes"), kit.Pointer("x"), kit.Pointer("y")
 	even, odd := zero(), zero()
-	accumulate(lanes, []VecVirtual{even, odd}, integer("packs"), func() {
+	accumulate(lanes, []VecVirtual{even, odd}, kit.Integer("packs"), func() {
 		mulAdd(even, x, load(y))
 		mulAdd(odd, odds(x), odds(y))
 		advance(x, 32)
 		advance(y, 32)
 	})
-	VMOVDQU(montgomery(lanes, even, odd, false), pointer("dst"))
-	leave()
+	VMOVDQU(montgomery(lanes, even, odd, false), kit.Pointer("dst"))
+	kit.Leave()
 }
 
 // combine sets 32 residues to a combination of n runs of 32. In a panel the
@@ -48,19 +50,19 @@ func combine(name string, panel bool) {
 	}
 	TEXT(name, NOSPLIT, signature)
 	Pragma("noescape")
-	lanes, src, factors := pointer("lanes"), pointer("src"), pointer("factors")
+	lanes, src, factors := kit.Pointer("lanes"), kit.Pointer("src"), kit.Pointer("factors")
 	var index Mem
 	var stride Register
 	if panel {
-		index = pointer("index")
+		index = kit.Pointer("index")
 	} else {
-		stride = integer("stride")
+		stride = kit.Integer("stride")
 	}
 	sums := make([]VecVirtual, 8)
 	for i := range sums {
 		sums[i] = zero()
 	}
-	accumulate(lanes, sums, integer("n"), func() {
+	accumulate(lanes, sums, kit.Integer("n"), func() {
 		factor := YMM()
 		if panel {
 			at := GP64()
@@ -87,11 +89,11 @@ func combine(name string, panel bool) {
 			LEAQ(src.Idx(stride, 4), src.Base)
 		}
 	})
-	dst := pointer("dst")
+	dst := kit.Pointer("dst")
 	for i := range 4 {
 		x := montgomery(lanes, sums[2*i], sums[2*i+1], false)
 		centre(lanes, x)
 		VMOVDQU(x, dst.Offset(32*i))
 	}
-	leave()
+	kit.Leave()
 }

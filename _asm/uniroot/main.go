@@ -5,6 +5,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 func main() {
@@ -16,19 +18,13 @@ func main() {
 
 // array returns element index of the array that a pointer parameter starts.
 func array(name string, index Register) Mem {
-	return Mem{Base: Load(Param(name), GP64()), Index: index, Scale: 8}
+	return Mem{Base: kit.Integer(name), Index: index, Scale: 8}
 }
 
 func zeroed() Register {
 	r := GP64()
 	XORQ(r, r)
 	return r
-}
-
-func broadcast(from Mem) VecVirtual {
-	v := YMM()
-	VBROADCASTSD(from, v)
-	return v
 }
 
 func secular() {
@@ -41,11 +37,11 @@ func secular() {
 	TEXT("secularAVX2", NOSPLIT, "func(sums *[7]float64, uRe, uIm, wRe, wIm, xRe, xIm *float64, n int, re, im float64)")
 	Pragma("noescape")
 	Doc("secularAVX2 computes the sums of accumulate at re + im·i over n poles, a positive multiple of 4.")
-	j, n := zeroed(), Load(Param("n"), GP64())
+	j, n := zeroed(), kit.Integer("n")
 	uRe, uIm, wRe, wIm := array("uRe", j), array("uIm", j), array("wRe", j), array("wIm", j)
 	xRe, xIm := array("xRe", j), array("xIm", j)
-	re, im := broadcast(NewParamAddr("re", 64)), broadcast(NewParamAddr("im", 72))
-	one := broadcast(constants.Offset(32))
+	re, im := kit.Splat(NewParamAddr("re", 64)), kit.Splat(NewParamAddr("im", 72))
+	one := kit.Splat(constants.Offset(32))
 	var sums [7]VecVirtual
 	for k := range sums {
 		sums[k] = YMM()
@@ -90,7 +86,7 @@ func secular() {
 	CMPQ(j, n)
 	JLT(LabelRef("poles"))
 
-	out := Mem{Base: Load(Param("sums"), GP64())}
+	out := kit.Pointer("sums")
 	for k, sum := range sums {
 		upper := XMM()
 		VEXTRACTF128(U8(1), sum, upper)
@@ -98,8 +94,7 @@ func secular() {
 		VHADDPD(upper, upper, upper)
 		VMOVSD(upper, out.Offset(8*k))
 	}
-	VZEROUPPER()
-	RET()
+	kit.Leave()
 }
 
 // step follows the portable loop of the same name, with a shorter one for s = 0.
@@ -107,13 +102,13 @@ func step() {
 	TEXT("stepBMI2", NOSPLIT, "func(z, x, y *uint, n int, factors *[3]uint, negate uint)")
 	Pragma("noescape")
 	Doc("stepBMI2 is step on n > 0 words.")
-	i := Load(Param("n"), GP64())
+	i := kit.Integer("n")
 	z, x, y := array("z", i), array("x", i), array("y", i)
 	for _, m := range []Mem{z, x, y} {
 		LEAQ(m, m.Base)
 	}
 	NEGQ(i)
-	factors := Mem{Base: Load(Param("factors"), GP64())}
+	factors := kit.Pointer("factors")
 	negate, low, high := NewParamAddr("negate", 40), GP64(), GP64()
 	MOVQ(negate, low)
 	NEGQ(low)
