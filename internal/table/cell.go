@@ -22,8 +22,8 @@ const (
 	grouped    = "is not a number; write it without thousands separators"
 )
 
-// spell rewrites decimal commas, the truth values of pandas and Excel, and the
-// exponents of Julia's 1.5f0 and Fortran's 1.5D+00.
+// spell rewrites decimal commas, the truth values of pandas and Excel, Julia's
+// 1//2 and 1.5f0, and Fortran's 1.5D+00.
 func spell(cell string) string {
 	switch {
 	case strings.EqualFold(cell, "true"):
@@ -32,8 +32,8 @@ func spell(cell string) string {
 		return "0"
 	}
 	cell = strings.ReplaceAll(cell, ",", ".")
-	if strings.ContainsAny(cell, "fD") {
-		return otherExponent.ReplaceAllString(cell, "${1}e")
+	if strings.ContainsAny(cell, "fD/") {
+		return otherExponent.ReplaceAllString(strings.Replace(cell, "//", "/", 1), "${1}e")
 	}
 	return cell
 }
@@ -49,7 +49,7 @@ func parse(cell string) (z complex128, fault string) {
 	re, im := text.SplitComplex(spell(cell))
 	x, fault := parsePart(re)
 	switch {
-	case fault != "" && strings.Contains(cell, ",") && thousands.MatchString(cell):
+	case fault != "" && strings.ContainsAny(cell, ",'\u00a0\u202f") && thousands.MatchString(cell):
 		return 0, grouped
 	case fault != "":
 		return 0, fault
@@ -60,7 +60,7 @@ func parse(cell string) (z complex128, fault string) {
 	return complex(x, y), fault
 }
 
-var thousands = regexp.MustCompile(`^[+-]?\d{1,3}([,.\pZ]\d{3})+[.,]\d+$`)
+var thousands = regexp.MustCompile(`^[+-]?\d{1,3}([,.'\pZ]\d{3})+([.,]\d+)?$`)
 
 // parsePart parses a decimal or a fraction. Both zeros become +0, as they do
 // when read exactly.
@@ -136,16 +136,20 @@ func parseShort(s string) (x float64, ok bool) {
 	return float64(n) / math.Pow10(decimals), 0 < digits && digits <= maxDigits
 }
 
+func parses(cell string) bool {
+	_, fault := parse(cell)
+	return fault == ""
+}
+
 // isNumber reports whether a cell is a number and could not be a name, as I could.
 func isNumber(cell string) bool {
-	_, fault := parse(cell)
-	return fault == "" && strings.ContainsAny(spell(cell), "0123456789")
+	return parses(cell) && strings.ContainsAny(spell(cell), "0123456789+-")
 }
 
 // isNumeric is isNumber that also takes a number with a fault.
 func isNumeric(cell string) bool {
 	_, fault := parse(cell)
-	return fault != notNumber && fault != tooLong && strings.ContainsAny(spell(cell), "0123456789")
+	return fault != notNumber && fault != tooLong && strings.ContainsAny(spell(cell), "0123456789+-")
 }
 
 var missingValue = regexp.MustCompile(`(?i)^\(?([+-]?(nan|inf|infinity)([+-].*)?|na|n/a|null|none|missing|[-?]+|#[a-z/0]+[!?]|#n/a)\)?$`)

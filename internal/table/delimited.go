@@ -88,8 +88,8 @@ func readText(ctx context.Context, r io.Reader, wanted []string, opt run.Options
 		return nil, err
 	}
 	separator, sample := chooseSeparator(data)
-	top := findTop(sample, wanted)
-	if err := checkSize(1, top.width); err != nil {
+	top, err := findTop(sample, wanted)
+	if err = cmp.Or(err, checkSize(1, top.width)); err != nil {
 		return nil, err
 	}
 	g, notes, err := readGrid(ctx, data, separator, top)
@@ -106,7 +106,7 @@ func readText(ctx context.Context, r io.Reader, wanted []string, opt run.Options
 			c.name = top.names[j]
 		}
 		switch {
-		case t.Header && j == 0 && g.width > 1 && (c.name == "" || c.name == "Unnamed: 0"): // an index
+		case t.Header && len(t.columns) == 0 && j < g.width-1 && (j == 0 && c.name == "" || strings.HasPrefix(c.name, "Unnamed: 0")): // an index
 		case c.name == "" && g.width > 1 && g.isBlank(j):
 		default:
 			t.columns = append(t.columns, c)
@@ -162,7 +162,8 @@ func readGrid(ctx context.Context, data []byte, separator rune, top top) (*grid,
 	}
 	b.text = b.all.String()
 	b.judgeCommas(separator)
-	return &b.grid, append(b.empty.notes(), b.comments.notes()...), nil
+	b.judgePoints(separator)
+	return &b.grid, append(b.empty.notes(), b.comments.notes()...), b.checkLastRow()
 }
 
 type gridBuilder struct {
@@ -216,8 +217,12 @@ func (t *tally) notes() []string {
 }
 
 // isComment reports whether a record starts with a # that is not that of a
-// spreadsheet's error value.
-func isComment(r record) bool { return r.cells[0] == "#" || strings.HasPrefix(r.cells[0], "# ") }
+// spreadsheet's error value, or with a % before words.
+func isComment(r record) bool {
+	first := r.cells[0]
+	return first == "#" || strings.HasPrefix(first, "# ") || strings.HasPrefix(first, "%") && r.width() == 1 ||
+		first == "%" && !isValue(r.cells[1])
+}
 
 func (g *grid) isBlank(column int) bool {
 	for row := range g.lines {

@@ -18,11 +18,13 @@ type grid struct {
 	width  int
 	// commaFault says why a comma cannot be read as a decimal mark; "" if it can.
 	commaFault string
+	// pointsGroup says that points may mark thousands.
+	pointsGroup bool
 }
 
 func (g *grid) cell(k int) string { return g.text[g.starts[k]:g.starts[k+1]] }
 
-var mayBeThousands = regexp.MustCompile(`^[+-]?[1-9]\d{0,2},\d{3}$`)
+var mayBeThousands = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}[,.]\d{3}$`)
 
 // judgeCommas decides for the whole file whether commas are decimal marks.
 func (g *grid) judgeCommas(separator rune) {
@@ -45,6 +47,46 @@ func (g *grid) judgeCommas(separator rune) {
 	}
 }
 
+// judgePoints doubts the points in a file of semicolons if they could all mark
+// thousands, and stand beside decimal commas or in a column with whole numbers.
+func (g *grid) judgePoints(separator rune) {
+	if separator != ';' || !strings.Contains(g.text, ".") {
+		return
+	}
+	pointed, whole, doubt := make([]bool, g.width), make([]bool, g.width), false
+	for k := range len(g.starts) - 1 {
+		switch cell, j := g.cell(k), k%g.width; {
+		case !isNumber(cell):
+		case strings.Contains(cell, ","):
+			doubt = true
+		case !strings.Contains(cell, "."):
+			whole[j], doubt = true, doubt || pointed[j]
+		case mayBeThousands.MatchString(cell):
+			pointed[j], doubt = true, doubt || whole[j]
+		default:
+			return
+		}
+	}
+	g.pointsGroup = doubt
+}
+
+var summary = regexp.MustCompile(`(?i)^((grand )?totals?|sum|mean|average|summe|(gesamt)?ergebnis|gesamt):?$`)
+
+// checkLastRow refuses the row of totals that a spreadsheet puts under a table.
+func (g *grid) checkLastRow() error {
+	last := len(g.lines) - 1
+	if last < 1 || !summary.MatchString(g.cell(last*g.width)) {
+		return nil
+	}
+	label := g.cell(last * g.width)
+	for row := range last {
+		if g.cell(row*g.width) == label {
+			return nil
+		}
+	}
+	return run.Inputf("line %d (data row %d), column 1: %q marks a summary, not a sample; delete the row", g.lines[last], last+1, label)
+}
+
 // textCells is one column of a grid.
 type textCells struct {
 	*grid
@@ -59,7 +101,7 @@ func (c textCells) place(row int) string {
 
 func (c textCells) float(row int) (complex128, error) {
 	cell := c.at(row)
-	if x, ok := parseShort(cell); ok {
+	if x, ok := parseShort(cell); ok && !c.pointsGroup {
 		return complex(x, 0), nil
 	}
 	z, fault := parse(cell)
@@ -70,6 +112,8 @@ func (c textCells) float(row int) (complex128, error) {
 		return 0, run.Limitf("%q is over the limit of %d characters", text.Clip(cell), maxCellBytes)
 	case fault == "" && strings.Contains(cell, ","):
 		fault = c.commaFault
+	case fault == "" && c.pointsGroup && strings.Contains(cell, "."):
+		fault = "is ambiguous in a file of semicolons; write it without a thousands separator, or with a decimal comma"
 	}
 	if fault != "" {
 		return 0, run.Inputf("%q %s", text.Clip(cell), fault)

@@ -3,10 +3,10 @@ package table
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rootbox-dev/rootbox/internal/text"
+	"github.com/rootbox-dev/rootbox/run"
 )
 
 // A top describes the start of a text table.
@@ -20,33 +20,56 @@ type top struct {
 // findTop tells title, header and data apart in a file's first records. Only
 // lines above a header, comments, and lines with no value in them are ever
 // skipped, so a damaged row stays data and is reported when it is parsed.
-func findTop(sample []record, wanted []string) top {
+func findTop(sample []record, wanted []string) (top, error) {
 	if len(sample) == 0 {
-		return top{}
+		return top{}, nil
 	}
 	width, numeric := usualRow(sample)
 	clean := slices.IndexFunc(sample, func(r record) bool {
 		return !isComment(r) && len(numeric) > 0 && len(r.cells) >= width && !slices.ContainsFunc(numeric, func(j int) bool { return !isNumber(r.cells[j]) })
 	})
-	switch {
-	case clean < 0:
+	if clean < 0 {
 		clean = 1
-	case countsColumns(sample[clean:]):
-		return headed(sample, clean, width)
 	}
-	if at := findHeader(sample[:clean], width, wanted); at >= 0 {
-		return headed(sample, at, width)
+	at := findHeader(sample[:clean], width, wanted)
+	// A header of numbers is the first clean row, or the one above it.
+	for i := max(clean-1, 0); i <= clean && (at < 0 || sample[at].width() < width); i++ {
+		if isNumberedHeader(sample[i:], numeric, wanted) {
+			at = i
+		}
 	}
-	first := slices.IndexFunc(sample, func(r record) bool {
+	if at >= 0 {
+		return headed(sample, at, width), nil
+	}
+	return headless(sample, width, numeric)
+}
+
+// headless returns the top of a table without a header. It refuses a first row
+// that may be one.
+func headless(sample []record, width int, numeric []int) (top, error) {
+	at := max(0, slices.IndexFunc(sample, func(r record) bool {
 		return !isComment(r) && (r.width() > 1 || width == 1 || isValue(r.cells[0]))
-	})
-	first = max(first, 0)
-	return top{width: width, line: sample[first].line, notes: skipped(sample[:first])}
+	}))
+	first := sample[at]
+	for _, j := range numeric {
+		if j < len(first.cells) && isName(first.cells[j]) && !parses(first.cells[j]) {
+			return top{}, run.Inputf("line %d (data row 1), column %d: %q is not a number; if the line is a header, pick the columns by name",
+				first.line, j+1, text.Clip(first.cells[j]))
+		}
+	}
+	t := top{width: width, line: first.line, notes: skipped(sample[:at])}
+	if width > 1 && countFrom0(first.cells) == width {
+		t.notes = append(t.notes, fmt.Sprintf(`line %d is read as data; if it is a header, pick the columns by name, such as "0"`, first.line))
+	}
+	return t, nil
 }
 
 // usualRow returns the commonest width in the later half of the sample, and
 // the columns that mostly hold numbers there.
 func usualRow(sample []record) (width int, numeric []int) {
+	if rows := slices.DeleteFunc(slices.Clone(sample), isComment); len(rows) > 0 {
+		sample = rows
+	}
 	late, votes := sample[len(sample)/2:], map[int]int{}
 	for _, r := range late {
 		if slices.ContainsFunc(r.cells, isNumber) || len(votes) == 0 {
@@ -82,11 +105,9 @@ func findHeader(above []record, width int, wanted []string) int {
 		names, rank := uncomment(r, width), 0
 		switch whole := (record{cells: names}).width() >= width; {
 		case whole && slices.ContainsFunc(names, func(name string) bool { return isWanted[fold(name)] }):
-			rank = 5
-		case whole && names[0] == "" && countsFrom0(names[1:]):
 			rank = 4
 		case !slices.ContainsFunc(names, isName) || slices.ContainsFunc(names, isNumber):
-		case isComment(r) && len(names) == width:
+		case isComment(r) && len(names) == width && !strings.HasSuffix(names[0], ":"):
 			rank = 1
 		case isComment(r):
 		case whole:
@@ -105,9 +126,10 @@ func findHeader(above []record, width int, wanted []string) int {
 
 func isName(cell string) bool { return cell != "" && !isValue(cell) }
 
-// uncomment returns a record's cells without the # that NumPy puts before a header.
+// uncomment returns a record's cells without the # that NumPy puts before a
+// header, or MATLAB's %.
 func uncomment(r record, width int) []string {
-	if r.cells[0] == "#" && r.width() > width {
+	if (r.cells[0] == "#" || r.cells[0] == "%") && r.width() > width {
 		return r.cells[1:]
 	}
 	names := slices.Clone(r.cells)
@@ -117,28 +139,12 @@ func uncomment(r record, width int) []string {
 	return names
 }
 
-// countsColumns reports whether rows starts with the names 0, 1, 2, … that
-// pandas gives to columns, above a row in which no cell is an integer.
-func countsColumns(rows []record) bool {
-	return len(rows) > 1 && len(rows[0].cells) > 2 && countsFrom0(rows[0].cells) &&
-		!slices.ContainsFunc(rows[1].cells, func(cell string) bool { return !strings.ContainsAny(cell, ".,j") })
-}
-
-func countsFrom0(cells []string) bool {
-	for j, cell := range cells {
-		if cell != strconv.Itoa(j) {
-			return false
-		}
-	}
-	return len(cells) > 0
-}
-
 // headed returns the top whose header is sample[at].
 func headed(sample []record, at, width int) top {
 	header := record{cells: uncomment(sample[at], width), line: sample[at].line}
 	t := top{width: max(header.width(), min(width, len(header.cells))), line: header.line + 1, notes: skipped(sample[:at])}
 	t.names = header.cells[:t.width]
-	if countsFrom0(t.names) {
+	if slices.ContainsFunc(t.names, isNumber) || !slices.ContainsFunc(t.names, func(name string) bool { return !parses(name) }) {
 		t.notes = append(t.notes, fmt.Sprintf("line %d is read as the columns' names", header.line))
 	}
 	return t

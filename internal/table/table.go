@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -150,7 +151,11 @@ func (t *Table) missing(name string) error {
 		return run.Inputf("there is no column %q: the file has no header, so name its columns by number, from 1 to %d",
 			text.Clip(name), t.Columns())
 	}
-	return run.Inputf("there is no column %q; the nearest is %q", text.Clip(name), text.Clip(text.Nearest(name, t.Names())))
+	nearest, hint := text.Nearest(name, t.Names()), ""
+	if !utf8.ValidString(nearest) {
+		hint = " (save the file as UTF-8)"
+	}
+	return run.Inputf("there is no column %q; the nearest is %q%s", text.Clip(name), text.Clip(nearest), hint)
 }
 
 // Floats returns the series whose value is in one column, or whose real and
@@ -197,7 +202,7 @@ func fold(name string) string {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, norm.NFKC.String(name))
+	}, norm.NFKC.String(strings.TrimPrefix(name, "#")))
 }
 
 func checkSize(rows, columns int) error {
