@@ -44,7 +44,7 @@ func (g *element) tail() []modp.Signed {
 type basis struct {
 	elements []*element
 	vars     [][]int32 // for each, the variables of its leading monomial
-	live     bitset
+	live     bitset    // in whole spans
 	leads    index
 }
 
@@ -52,35 +52,53 @@ func newBasis(vars int) basis { return basis{leads: newIndex(vars)} }
 
 // add appends g, whose leading monomial no live one divides.
 func (b *basis) add(g *element, s *scratch) {
-	i := len(b.elements)
+	b.list(g)
+	b.enliven(&b.live, len(b.elements)-1, s)
+}
+
+// list appends g, but does not make it live.
+func (b *basis) list(g *element) {
 	b.elements = append(b.elements, g)
 	b.leads.add(g.lead)
-	s.sets = s.sets[:0]
 	var vars []int32
 	for v, e := range g.lead {
 		if e > 0 {
-			s.sets, vars = append(s.sets, b.leads.above(v, e-1)), append(vars, int32(v))
+			vars = append(vars, int32(v))
 		}
 	}
 	b.vars = append(b.vars, vars)
-	b.live.removeCommon(s.sets)
-	if i%64 == 0 {
-		b.live = append(b.live, 0)
+}
+
+// enliven adds element i to a set of earlier ones, and removes its multiples.
+func (b *basis) enliven(live *bitset, i int, s *scratch) {
+	s.sets = s.sets[:0]
+	for _, v := range b.vars[i] {
+		s.sets = append(s.sets, b.leads.above(int(v), b.elements[i].lead[v]-1))
 	}
-	b.live.add(i)
+	live.removeCommon(s.sets)
+	if i%(64*span) == 0 {
+		*live = append(*live, make(bitset, span)...)
+	}
+	live.add(i)
 }
 
 // divisor returns the number of the oldest live element whose leading monomial
 // divides m, or None. Old elements are short, and share few multipliers.
 func (b *basis) divisor(m poly.Monomial, s *scratch) int32 {
-	starts := b.leads.nonDivisors(s.starts, m)
-	for first := 0; first < len(b.live); first += span {
-		divisors := b.leads.outside(starts, first)
-		for k, live := range b.live[first:min(first+span, len(b.live))] {
-			if found := live & divisors[k%span]; found != 0 {
-				return int32(64*(first+k) + bits.TrailingZeros64(found))
-			}
-		}
+	return b.oldestOutside(b.leads.nonDivisors(s.starts, m), s)
+}
+
+// oldestOutside returns the oldest live element that is in none of the sets that
+// start there, or None.
+func (b *basis) oldestOutside(starts []int, s *scratch) int32 {
+	w := b.leads.seek(&s.found, starts, b.live, 0)
+	if w == len(b.live) {
+		return None
 	}
-	return None
+	at := 0
+	for k := span - 1; k >= 0; k-- {
+		zeros := bits.TrailingZeros64(s.found[k])
+		at = zeros + at&-(zeros>>6)
+	}
+	return int32(64*w + at)
 }

@@ -7,10 +7,18 @@ import (
 
 // A cluster is rows that are to share a group, by increasing leading column.
 type cluster struct {
-	support bitset // over the places of columns
-	size    int
-	rows    []int
-	places  []uint32 // the support's members, once it is closed
+	support        bitset   // over the places of columns
+	words          []uint32 // those of the support that are not zero
+	size           int
+	passed, behind int // so many words hold so many members, all before the next row
+	rows           []int
+	places         []uint32 // the support's members, once it is closed
+}
+
+// A shred is a word of a bitset that is not zero.
+type shred struct {
+	w    uint32
+	word uint64
 }
 
 const (
@@ -22,18 +30,19 @@ const (
 // where that takes the fewest added zeros, if they are few beside its length.
 func (e *engine) cluster(rows []row, place []uint32, places int) (all []*cluster, err error) {
 	var open []*cluster
-	support := make(bitset, (places+63)/64)
+	var support []shred
 	for i, r := range rows {
 		if err := e.ctx.Err(); err != nil {
 			return nil, err
 		}
-		length := support.setRow(r, place)
-		best, least := -1, length/2+1
+		var length int
+		support, length = shredRow(support[:0], r, place)
+		best, least, lead := -1, length/2+1, int(place[r.lead])
 		if e.recorder != nil {
 			least = length/8 + 1 // A replay gains less from blocks.
 		}
 		for k, c := range open {
-			if zeros := c.padding(support, int(place[r.lead])); zeros < least && (len(c.rows)+1)*(c.size+length) < maxCluster {
+			if zeros := c.padding(support, length, lead); zeros < least && (len(c.rows)+1)*(c.size+length) < maxCluster {
 				best, least = k, zeros
 			}
 		}
@@ -46,10 +55,10 @@ func (e *engine) cluster(rows []row, place []uint32, places int) (all []*cluster
 			c = &cluster{support: open[0].close()}
 			open = slices.Delete(open, 0, 1)
 		default:
-			c = &cluster{support: make(bitset, len(support))}
+			c = &cluster{support: make(bitset, (places+63)/64)}
 		}
 		if c.rows == nil {
-			all = append(all, c)
+			all, c.passed = append(all, c), lead>>6
 		}
 		c.add(i, support)
 		open = append(open, c)
@@ -60,50 +69,59 @@ func (e *engine) cluster(rows []row, place []uint32, places int) (all []*cluster
 	return all, nil
 }
 
-// setRow makes s the places of the row's nonzero entries, and counts them.
-func (s bitset) setRow(r row, place []uint32) (count int) {
-	clear(s)
-	var word uint64
-	var w uint32
+// shredRow appends the places of the row's nonzero entries, and counts them.
+func shredRow(support []shred, r row, place []uint32) (_ []shred, count int) {
+	var s shred
 	for k, c := range r.coefs {
 		at := place[r.cols[k]]
-		if at>>6 != w {
-			s[w], w, word = word, at>>6, 0
+		if at>>6 != s.w {
+			if s.word != 0 {
+				support = append(support, s)
+			}
+			s = shred{w: at >> 6}
 		}
-		word |= uint64(nonzeroBit(c)) << (at & 63)
+		s.word |= uint64(nonzeroBit(c)) << (at & 63)
 		count += nonzeroBit(c)
 	}
-	s[w] = word
-	return count
+	if s.word != 0 {
+		support = append(support, s)
+	}
+	return support, count
 }
 
 // padding returns how many zeros it takes to add a row with this support and
-// the place of this leading column.
-func (c *cluster) padding(support bitset, lead int) int {
-	unused, added := 0, 0
-	beyond := ^uint64(0) << (lead & 63)
-	for w := lead >> 6; w < len(support); w++ {
-		unused += bits.OnesCount64(c.support[w] &^ support[w] & beyond)
-		added += bits.OnesCount64(support[w] &^ c.support[w])
-		beyond = ^uint64(0)
+// length, and the place of this leading column.
+func (c *cluster) padding(support []shred, length, lead int) int {
+	for ; c.passed < lead>>6; c.passed++ {
+		c.behind += bits.OnesCount64(c.support[c.passed])
 	}
-	return unused + added*len(c.rows)
+	common := 0
+	for _, s := range support {
+		common += bits.OnesCount64(c.support[s.w] & s.word)
+	}
+	ahead := c.size - c.behind - bits.OnesCount64(c.support[lead>>6]&(1<<(lead&63)-1))
+	return ahead - common + (length-common)*len(c.rows)
 }
 
-func (c *cluster) add(i int, support bitset) {
-	c.rows, c.size = append(c.rows, i), 0
-	for w, word := range support {
-		c.support[w] |= word
-		c.size += bits.OnesCount64(c.support[w])
+func (c *cluster) add(i int, support []shred) {
+	c.rows = append(c.rows, i)
+	for _, s := range support {
+		if c.support[s.w] == 0 {
+			c.words = append(c.words, s.w)
+		}
+		c.size += bits.OnesCount64(s.word &^ c.support[s.w])
+		c.support[s.w] |= s.word
 	}
 }
 
 // close lists the support's places, and returns its memory, cleared.
 func (c *cluster) close() bitset {
 	c.places = make([]uint32, 0, c.size)
-	for at := range c.support.members {
-		c.places = append(c.places, uint32(at))
+	slices.Sort(c.words)
+	for _, w := range c.words {
+		for word := &c.support[w]; *word != 0; *word &= *word - 1 {
+			c.places = append(c.places, 64*w+uint32(bits.TrailingZeros64(*word)))
+		}
 	}
-	clear(c.support)
 	return c.support
 }

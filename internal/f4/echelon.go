@@ -25,6 +25,8 @@ type elimination struct {
 func (e *engine) echelon(quota int) ([]row, error) {
 	m := &e.matrix
 	m.sortTargets()
+	m.sheetOf = resize(m.sheetOf, len(m.pivots))
+	clear(m.sheetOf)
 	e.recorder.begin(m)
 	x := &elimination{engine: e, schedule: e.newSchedule(quota)}
 	x.turn.L = &x.mu
@@ -128,12 +130,12 @@ func (x *elimination) catchUp(r *reducer, number int) bool {
 		for x.committed < number && done == len(x.sheets) && !x.failed.Load() {
 			x.turn.Wait()
 		}
-		sheets, all := x.sheets[done:], x.committed == number
+		sheets, all := x.sheets, x.committed == number
 		x.mu.Unlock()
-		if x.stopped() || !r.reduceBy(sheets, x.stopped) {
+		if x.stopped() || !r.reduceBy(sheets, done, x.stopped) {
 			return false
 		}
-		if done += len(sheets); all {
+		if done = len(sheets); all {
 			return true
 		}
 	}
@@ -144,9 +146,10 @@ func (x *elimination) commit(r *reducer, p pass) error {
 	sheets, independent := r.echelonize()
 	x.recorder.note(r.uses, independent)
 	var bytes int64
-	for _, s := range sheets {
+	for k, s := range sheets {
 		bytes += 3 * 4 * int64(len(s.coefs)) // with the two copies to come
 		for i := range s.rows {
+			x.matrix.sheetOf[s.rows[i].lead].Store(int32(len(x.sheets) + k + 1))
 			s.rows[i].target = p.targets[min(int(s.rows[i].target), len(p.targets)-1)]
 		}
 	}
@@ -182,7 +185,7 @@ func (x *elimination) substitute() ([]row, error) {
 		for lane, row := range part {
 			r.Put(lane, row.cols, row.coefs)
 		}
-		if !r.reduceBy(x.sheets[later[i*lanes]:], x.stopped) {
+		if !r.reduceBy(x.sheets, later[i*lanes], x.stopped) {
 			return x.ctx.Err()
 		}
 		r.keepRests(part)

@@ -126,18 +126,38 @@ func (e *engine) selectJob() error {
 // insert adds elements to the basis. They descend, so that a leading monomial
 // that divides another comes after it.
 func (e *engine) insert(found []*element) error {
-	for _, g := range found {
-		if err := e.ctx.Err(); err != nil {
-			return err
-		}
-		if degreeOf(g.lead[:e.affineVars]) == 0 {
-			e.pairs, e.waiting = nil, nil
-		} else {
-			e.pairUp(&e.basis, g, &e.scratch[0])
+	// Each piece of work begins from the elements that were live before it.
+	grain := max(16, min(len(found)/64, 256))
+	var before []bitset
+	first := len(e.elements)
+	for i, g := range found {
+		if i%grain == 0 {
+			if err := e.ctx.Err(); err != nil {
+				return err
+			}
+			before = append(before, slices.Clone(e.live))
 		}
 		e.add(g, &e.scratch[0])
 	}
-	return nil
+	if slices.ContainsFunc(found, func(g *element) bool { return degreeOf(g.lead[:e.affineVars]) == 0 }) {
+		e.pairs, e.waiting = nil, nil
+		return nil
+	}
+	pairs := make([][]pair, len(before))
+	err := e.split(len(before), grainFor(len(before), int64(len(found))*int64(len(e.live)*len(e.ring.Vars))/8), func(s *scratch, from, to int) error {
+		for piece := from; piece < to; piece++ {
+			s.live = before[piece]
+			for i := first + piece*grain; i < min(first+(piece+1)*grain, len(e.elements)); i++ {
+				pairs[piece] = e.pairUp(pairs[piece], i, s)
+				e.enliven(&s.live, i, s)
+			}
+		}
+		return nil
+	})
+	for _, piece := range pairs {
+		e.pairs = append(grow(e.pairs, len(piece)), piece...)
+	}
+	return err
 }
 
 // unchained returns the pairs that the chain criterion leaves.

@@ -4,14 +4,24 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/rootbox-dev/rootbox/internal/simd"
 	"github.com/rootbox-dev/rootbox/poly"
 )
+
+//go:generate go run -C ../../_asm ./f4 -out ../internal/f4/seek_amd64.s -stubs ../internal/f4/seek_amd64.go -pkg f4
 
 // A bitset has bit i%64 of word i/64 set for each of its members i.
 type bitset []uint64
 
 func (s bitset) has(i int) bool { return s[i>>6]>>(i&63)&1 != 0 }
 func (s bitset) add(i int)      { s[i>>6] |= 1 << (i & 63) }
+
+// remove removes the members of t, which is no shorter.
+func (s bitset) remove(t bitset) {
+	for w, word := range t[:len(s)] {
+		s[w] &^= word
+	}
+}
 
 // members yields the members in increasing order. It skips those that are
 // removed on the way.
@@ -43,7 +53,7 @@ type ladder struct {
 	sets  []int32
 }
 
-const smallExponents = 20
+const smallExponents = 32
 
 // span is how many words of the sets a search takes at once.
 const span = 4
@@ -120,27 +130,55 @@ func (x *index) step(l *ladder, e uint32) int {
 }
 
 // nonDivisors returns where some sets start whose union is the monomials that
-// do not divide m. It uses the memory of starts, which is as long as m.
+// do not divide m. It uses the memory of starts, which has span more places than m.
 func (x *index) nonDivisors(starts []int, m poly.Monomial) []int {
-	n, ladders := 0, x.ladders[:len(m)]
+	n, ladders, stride := 0, x.ladders[:len(m)], x.stride
 	for v, e := range m {
 		i := ladders[v].above(e)
-		starts[n] = int(i) * x.stride
+		starts[n] = int(i) * stride
 		n += nonzeroBit(i)
 	}
-	return starts[:n]
+	return padded(starts, n)
 }
 
-// outside returns span words, from word w, of the complement of the union of
-// the sets that start there.
-func (x *index) outside(starts []int, w int) [span]uint64 {
-	var a, b, c, d uint64
-	sets := x.sets[w:]
-	for _, start := range starts {
-		words := sets[start : start+span : start+span]
-		a, b, c, d = a|words[0], b|words[1], c|words[2], d|words[3]
+// keyNonDivisors is nonDivisors for a key whose exponents are all small.
+func (x *index) keyNonDivisors(starts []int, k key, l *layout) []int {
+	ladders, stride, mask := x.ladders[:len(l.fields)], x.stride, l.limit%smallExponents
+	out := starts[:len(ladders)]
+	for v, f := range l.fields {
+		out[v] = int(ladders[v].small[k[f.word]>>(f.shift&63)&mask]) * stride
 	}
-	return [span]uint64{^a, ^b, ^c, ^d}
+	return padded(starts, len(out))
+}
+
+// padded returns n starts and those of enough empty sets for the kernel.
+func padded(starts []int, n int) []int {
+	*(*[span]int)(starts[n:]) = [span]int{}
+	return starts[:(max(n, 1)+span-1)&^(span-1)]
+}
+
+// seek finds the first span of words, from word w on, in which among has members
+// that are in none of the sets that start there. It sets found to those members
+// and returns the span's first word, or len(among) if there is none.
+func (x *index) seek(found *[span]uint64, starts []int, among bitset, w int) int {
+	if simd.Active >= simd.AVX2 && w < len(among) {
+		return seekAVX2(found, &x.sets[0], starts, among, w)
+	}
+	return seekGo(found, x.sets, starts, among, w)
+}
+
+func seekGo(found *[span]uint64, sets []uint64, starts []int, among bitset, w int) int {
+	for ; w < len(among); w += span {
+		a, b, c, d := among[w], among[w+1], among[w+2], among[w+3]
+		for _, start := range starts {
+			words := (*[span]uint64)(sets[start+w:])
+			a, b, c, d = a&^words[0], b&^words[1], c&^words[2], d&^words[3]
+		}
+		if *found = [span]uint64{a, b, c, d}; a|b|c|d != 0 {
+			break
+		}
+	}
+	return w
 }
 
 // removeCommon removes from s what is in all of the sets.

@@ -42,6 +42,9 @@ func newLayout(ring *poly.Ring, degree uint64) *layout {
 		count++
 	}
 	width := bits.Len64(max(degree, 7))
+	if count*5 <= 64 {
+		width = max(width, 5) // One word sorts at one speed.
+	}
 	perWord := 64 / width
 	words := (count + perWord - 1) / perWord
 	l := &layout{words: words, limit: 1<<width - 1, fields: make([]field, n), flip: make(key, words)}

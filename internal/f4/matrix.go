@@ -2,8 +2,10 @@ package f4
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/rootbox-dev/rootbox/internal/modp"
 )
@@ -27,9 +29,10 @@ type matrix struct {
 	place   []uint32 // the number
 
 	// By number:
-	ids    []uint32
-	pivots []pivot
-	forms  []modp.Pack
+	ids     []uint32
+	pivots  []pivot
+	forms   []modp.Pack
+	sheetOf []atomic.Int32 // one more than the number of the sheet that leads there
 
 	words int // of a key
 }
@@ -57,7 +60,7 @@ type pivot struct {
 }
 
 func (m *matrix) bytes() int64 {
-	const columnBytes = 80
+	const columnBytes = 84
 	return 4*int64(m.maps.size) + columnBytes*int64(len(m.origins)) + 48*int64(cap(m.targets))
 }
 
@@ -153,16 +156,23 @@ func (e *engine) layPivots() {
 // sortTargets puts the targets with the smallest monomials first, since those
 // need the fewest reducers and are the likeliest to be useful.
 func (m *matrix) sortTargets() {
-	first := func(t *target) int32 {
-		if t.lead == None && t.length() > 0 {
-			return int32(t.cols[t.start])
+	order := make([]ranked, len(m.targets))
+	for i := range m.targets {
+		t := &m.targets[i]
+		first := t.lead
+		if first == None && t.length() > 0 {
+			first = int32(t.cols[t.start])
 		}
-		return t.lead
+		order[i] = ranked{uint64(math.MaxInt32-int64(first))<<32 | uint64(uint32(t.vector)), uint32(i)}
 	}
-	slices.SortFunc(m.targets, func(a, b target) int {
-		if c := first(&b) - first(&a); c != 0 {
-			return int(c)
+	slices.SortFunc(order, func(a, b ranked) int { return cmp.Compare(a.word, b.word) })
+	// Each cycle of the permutation is followed once.
+	for i := range order {
+		held, at := m.targets[i], i
+		for int(order[at].id) != i {
+			from := int(order[at].id)
+			m.targets[at], order[at].id, at = m.targets[from], uint32(at), from
 		}
-		return cmp.Compare(a.vector, b.vector)
-	})
+		m.targets[at], order[at].id = held, uint32(at)
+	}
 }

@@ -16,91 +16,101 @@ type pair struct {
 
 // A queue holds a basis's pairs, less those that Gebauer and Möller's criteria
 // discard.
-type queue struct {
-	pairs                        []pair
-	partners, coprime, one, more bitset
+type queue struct{ pairs []pair }
+
+// A pairing is one goroutine's space for finding the pairs of new elements.
+type pairing struct {
+	live, partners, coprime, one, more bitset
+	singles                            []int // the words in which one has members
 }
 
-// pairUp adds the pairs of g, which is about to join b. They are one for each
-// minimal generator of the ideal (live leading monomials) : (that of g), unless
-// a monomial coprime to g's gives it.
-func (q *queue) pairUp(b *basis, g *element, s *scratch) {
-	q.partners = append(q.partners[:0], b.live...)
-	q.coprime = append(q.coprime[:0], b.live...)
-	for v, e := range g.lead {
-		if set := b.leads.above(v, 0); e > 0 && set != nil {
-			for w := range q.coprime {
-				q.coprime[w] &^= set[w]
-			}
-		}
+// pairUp appends the pairs of element g with those of s.live. They are one for
+// each minimal generator of the ideal (their leading monomials) : (that of g),
+// unless a monomial coprime to g's gives it.
+func (b *basis) pairUp(pairs []pair, g int, s *scratch) []pair {
+	lead := b.elements[g].lead
+	s.partners = append(s.partners[:0], s.live...)
+	s.coprime = append(s.coprime[:0], s.live...)
+	partners, coprime := s.partners, s.coprime
+	for _, v := range b.vars[g] {
+		coprime.remove(b.leads.above(int(v), 0))
 	}
-	q.pairByVariables(b, g)
-	for w := range q.coprime {
-		q.coprime[w] &= q.partners[w]
+	pairs = b.pairByVariables(pairs, g, s)
+	for w := range coprime {
+		coprime[w] &= partners[w]
 	}
-	for _, candidates := range [...]bitset{q.coprime, q.partners} {
+	for _, candidates := range [...]bitset{coprime, partners} {
 		for i := range candidates.members {
-			if q.partners.has(i) {
-				q.dropMultiples(b, g.lead, i, s)
+			if partners.has(i) {
+				b.dropMultiples(lead, i, s)
 			}
 		}
-		for w := range q.partners {
-			q.partners[w] &^= q.coprime[w]
+		partners.remove(coprime)
+	}
+	for i := range partners.members {
+		degree, other := b.elements[g].degree, b.elements[i].lead
+		for _, v := range b.vars[i] {
+			degree += uint64(max(other[v], lead[v]) - lead[v])
 		}
+		pairs = append(pairs, pair{int32(i), int32(g), degree})
 	}
-	for i := range q.partners.members {
-		lcm(s.mono, g.lead, b.elements[i].lead)
-		q.pairs = append(q.pairs, pair{int32(i), int32(len(b.elements)), degreeOf(s.mono)})
-	}
+	return pairs
 }
 
 // pairByVariables settles the generators that are single variables, which are
 // most, and drops their multiples from the partners.
-func (q *queue) pairByVariables(b *basis, g *element) {
-	// more is the elements whose quotient by g's monomial has degree above 1.
-	q.one, q.more = resize(q.one, len(b.live)), resize(q.more, len(b.live))
-	one, more := q.one, q.more[:len(q.one)]
-	clear(one)
-	clear(more)
-	for v, e := range g.lead {
-		for _, set := range [...]bitset{b.leads.above(v, e), b.leads.above(v, e+1)} {
-			if set != nil {
-				for w, word := range set[:len(one)] {
-					more[w] |= one[w] & word
-					one[w] |= word
-				}
-			}
-		}
-	}
-	for v, e := range g.lead {
+func (b *basis) pairByVariables(pairs []pair, g int, s *scratch) []pair {
+	lead := b.elements[g].lead
+	b.findSingles(lead, s)
+	for v, e := range lead {
 		set := b.leads.above(v, e)
 		if set == nil {
 			continue
 		}
 		partner, needless := -1, false
-		for w, live := range b.live {
-			if found := live & set[w] &^ more[w]; found != 0 {
+		for _, w := range s.singles {
+			if found := s.one[w] & set[w]; found != 0 {
 				if partner < 0 {
 					partner = 64*w + bits.TrailingZeros64(found)
 				}
-				needless = needless || found&q.coprime[w] != 0
+				needless = needless || found&s.coprime[w] != 0
 			}
 		}
-		if partner < 0 {
-			continue
+		if partner >= 0 {
+			s.partners.remove(set)
+			if !needless {
+				pairs = append(pairs, pair{int32(partner), int32(g), b.elements[g].degree + 1})
+			}
 		}
-		for w := range q.partners {
-			q.partners[w] &^= set[w]
+	}
+	return pairs
+}
+
+// findSingles makes s.one the members of s.live whose quotient by m has degree 1.
+func (b *basis) findSingles(m poly.Monomial, s *scratch) {
+	s.one, s.more, s.singles = resize(s.one, len(s.live)), resize(s.more, len(s.live)), s.singles[:0]
+	one, more := s.one, s.more[:len(s.one)]
+	clear(one)
+	clear(more)
+	for v, e := range m {
+		if l := &b.leads.ladders[v]; l.above(e) != 0 {
+			twice := b.leads.set(l.above(e + 1))[:len(one)]
+			for w, once := range b.leads.set(l.above(e))[:len(one)] {
+				more[w] |= one[w]&once | twice[w]
+				one[w] |= once
+			}
 		}
-		if !needless {
-			q.pairs = append(q.pairs, pair{int32(partner), int32(len(b.elements)), g.degree + 1})
+	}
+	for w, live := range s.live {
+		if one[w] &= live &^ more[w]; one[w] != 0 {
+			s.singles = append(s.singles, w)
 		}
 	}
 }
 
 // dropMultiples drops the other partners whose least common multiple with m is
 // a multiple of partner i's.
-func (q *queue) dropMultiples(b *basis, m poly.Monomial, i int, s *scratch) {
+func (b *basis) dropMultiples(m poly.Monomial, i int, s *scratch) {
 	s.sets = s.sets[:0]
 	lead := b.elements[i].lead
 	for _, v := range b.vars[i] {
@@ -108,8 +118,8 @@ func (q *queue) dropMultiples(b *basis, m poly.Monomial, i int, s *scratch) {
 			s.sets = append(s.sets, b.leads.above(int(v), e-1))
 		}
 	}
-	q.partners.removeCommon(s.sets)
-	q.partners.add(i)
+	s.partners.removeCommon(s.sets)
+	s.partners.add(i)
 }
 
 // lowestDegree returns the least degree of a pair, or the greatest number.
@@ -136,29 +146,26 @@ func (q *queue) take(degree uint64) (taken []pair) {
 // monomial divides p's least common multiple, and has a smaller one with both
 // of p's elements.
 func (b *basis) chained(p pair, s *scratch) bool {
-	older, newer := b.elements[p.older].lead, b.elements[p.newer].lead
-	lcm(s.mono, older, newer)
+	lcm(s.mono, b.elements[p.older].lead, b.elements[p.newer].lead)
 	starts := b.leads.nonDivisors(s.starts, s.mono)
-	for first := int(p.newer) / 64 &^ (span - 1); first < len(b.live); first += span {
-		divisors := b.leads.outside(starts, first)
-		for k := range bitset(divisors[:]).members {
-			i := 64*first + k
-			if i >= len(b.elements) {
-				return false
-			}
-			if m := b.elements[i].lead; i > int(p.newer) && fallsShort(m, older, s.mono) && fallsShort(m, newer, s.mono) {
+	for w := int(p.newer) / 64 &^ (span - 1); ; w += span {
+		if w = b.leads.seek(&s.found, starts, b.live, w); w == len(b.live) {
+			return false
+		}
+		for k := range bitset(s.found[:]).members {
+			if i := int32(64*w + k); i > p.newer && b.exceeds(p.older, p.newer, i) && b.exceeds(p.newer, p.older, i) {
 				return true
 			}
 		}
 	}
-	return false
 }
 
-// fallsShort reports whether the least common multiple of two divisors of m is
-// not m.
-func fallsShort(a, b, m poly.Monomial) bool {
-	for v, e := range m {
-		if max(a[v], b[v]) < e {
+// exceeds reports whether element i's leading monomial has an exponent above
+// those of both j and k.
+func (b *basis) exceeds(i, j, k int32) bool {
+	x, y, z := b.elements[i].lead, b.elements[j].lead, b.elements[k].lead
+	for _, v := range b.vars[i] {
+		if x[v] > max(y[v], z[v]) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package f4
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/modp"
@@ -14,9 +15,48 @@ type sheet struct {
 	coefs []modp.Signed
 }
 
-// reduceBy clears the sheets' leading columns. It returns false if stop made it
-// give up.
-func (r *reducer) reduceBy(sheets []sheet, stop func() bool) bool {
+// manySheets is the number from which it pays to look for those that are needed.
+const manySheets = 64
+
+// reduceBy clears the leading columns of the sheets from number first on. It
+// returns false if stop made it give up.
+func (r *reducer) reduceBy(sheets []sheet, first int, stop func() bool) bool {
+	if len(sheets)-first < manySheets {
+		return r.subtract(sheets[first:], stop)
+	}
+	r.needed = resize(r.needed, len(sheets)/64+1)
+	clear(r.needed)
+	need := func(col uint32) {
+		if i := int(r.matrix.sheetOf[col].Load()) - 1; first <= i && i < len(sheets) {
+			r.needed.add(i)
+		}
+	}
+	for col := r.Next(0); int(col) < len(r.matrix.pivots); col = r.Next(col + 1) {
+		need(col)
+	}
+	for w := first / 64; w < len(r.needed); w++ {
+		for word := &r.needed[w]; *word != 0; *word &= *word - 1 {
+			first = 64*w + bits.TrailingZeros64(*word) + 1
+			cols := sheets[first-1].rows[0].cols
+			if len(cols) > 4*(len(sheets)-first) {
+				return r.subtract(sheets[first-1:], stop)
+			}
+			before := r.cost
+			if !r.subtract(sheets[first-1:first], stop) {
+				return false
+			}
+			if r.cost > before {
+				for _, col := range cols {
+					need(col)
+				}
+			}
+		}
+	}
+	return true
+}
+
+// subtract is reduceBy that tries each sheet.
+func (r *reducer) subtract(sheets []sheet, stop func() bool) bool {
 	for _, s := range sheets {
 		n, cols := 0, s.rows[0].cols
 		for i := range s.rows {

@@ -13,7 +13,9 @@ type scratch struct {
 	sets    []bitset
 	starts  []int
 	batches []batch
-	_       [64]byte // keeps the next one off this cache line
+	found   [span]uint64
+	pairing
+	_ [64]byte // keeps the next one off this cache line
 }
 
 // needScratch makes scratch space for n goroutines.
@@ -24,7 +26,7 @@ func (e *engine) needScratch(n int) {
 		e.scratch = append(e.scratch, scratch{
 			mono:   make(poly.Monomial, vars, (vars+15)&^15),
 			key:    make(key, (vars/2+3+7)&^7),
-			starts: make([]int, vars, (vars+7)&^7),
+			starts: make([]int, (vars+span+7)&^7),
 		})
 	}
 }

@@ -216,12 +216,18 @@ func (e *engine) attach(g *element, lead int32) int32 {
 func (e *engine) addReducers(first int) error {
 	e.extendOrigins()
 	fresh := e.matrix.origins[first:]
+	small := graded(e.ring) && e.layout.limit < smallExponents // so no degree grows
 	err := e.split(len(fresh), 256, func(s *scratch, from, to int) error {
 		for i := from; i < to; i++ {
 			if fresh[i].element != None {
 				continue
 			}
-			degree := e.layout.unpack(s.mono, e.draft.monomials.key(uint32(first+i)))
+			k := e.draft.monomials.key(uint32(first + i))
+			if small {
+				fresh[i].element = e.oldestOutside(e.leads.keyNonDivisors(s.starts, k, e.layout), s)
+				continue
+			}
+			degree := e.layout.unpack(s.mono, k)
 			g := e.divisor(s.mono, s)
 			if g != None && degree+e.elements[g].excess > e.layout.limit {
 				return tooNarrow(degree + e.elements[g].excess)
