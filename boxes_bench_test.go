@@ -67,12 +67,8 @@ func BenchmarkNeuron8(b *testing.B) {
 }
 
 func BenchmarkHiddenNetworks(b *testing.B) {
-	for name, depth := range map[string]int{"up-to-2-layers": 2, "up-to-3-layers": 3} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				b.ReportMetric(float64(boxHiddenProblems(b, 200, depth)), "boxed/200")
-			}
-		})
+	for b.Loop() {
+		b.ReportMetric(float64(boxHiddenProblems(b, seedsFrom(10_000, 200)...)), "boxed/200")
 	}
 }
 

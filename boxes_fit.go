@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/big"
 	"math/cmplx"
-	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/ball"
 	"github.com/rootbox-dev/rootbox/isolate"
@@ -197,14 +196,12 @@ func errorInterval(e ball.Ball, factor int64) isolate.Interval {
 	return values
 }
 
-// errorOn encloses E on a box of all the weights, with the pinned ones at their pins.
+// errorOn encloses E on a box of all the weights.
 func (l landscape) errorOn(ctx context.Context, b isolate.Box) (ball.Ball, error) {
-	var x []ball.Ball
-	for k, side := range slices.Concat(b.Re, b.Im) {
-		if _, pinned := l.Pins[k%len(b.Re)]; !pinned {
-			width, _ := side.Width().Float64()
-			x = append(x, ball.FromNumber(poly.FromRat(side.Centre(), nil)).Widen(width))
-		}
+	width, _ := b.Width().Float64()
+	var w []ball.Ball
+	for _, x := range b.Centre() {
+		w = append(w, ball.FromNumber(x).Widen(width))
 	}
-	return l.gradient.Error(ctx, x)
+	return l.gradient.Error(ctx, w)
 }

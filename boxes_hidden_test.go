@@ -31,12 +31,13 @@ func fractions(rng *rand.Rand, n int, reach, denominator int64, isReal bool) []p
 	return x
 }
 
-// hiddenProblem draws a small network of at most depth layers, and samples from
-// hidden weights of it. There may be fewer samples than weights, or more.
-func hiddenProblem(t testing.TB, seed uint64, depth int) (*network.Problem, string) {
+// hiddenProblem draws a small network of up to three layers, and samples from hidden
+// weights of it, which are integers or decimals. There may be fewer samples than
+// weights, or up to twice as many.
+func hiddenProblem(t testing.TB, seed uint64) (*network.Problem, string) {
 	rng := rand.New(rand.NewPCG(seed, 5))
 	activations := []string{"taylor(sigmoid, 3)", "taylor(tanh, 3)", "z^2", "z + z^2/2", "z^3", "linear"}
-	inputs, layers := 1+rng.IntN(3), make([]network.Layer, min(depth, []int{1, 2, 2, 2, 3}[rng.IntN(5)]))
+	inputs, layers := 1+rng.IntN(3), make([]network.Layer, 1+rng.IntN(3))
 	name := fmt.Sprintf("seed %d: %d inputs", seed, inputs)
 	for l := range layers {
 		units, activation := 1+rng.IntN(3), activations[rng.IntN(len(activations))]
@@ -52,21 +53,22 @@ func hiddenProblem(t testing.TB, seed uint64, depth int) (*network.Problem, stri
 	require.NoError(t, err)
 	realWeights := rng.IntN(2) == 0
 	realData := realWeights || rng.IntN(2) == 0
-	hidden, circuit := fractions(rng, net.NumWeights(), 1, 8, realData), network.NewCircuit(net, network.Numbers{})
-	samples := make([]network.Sample, 1+rng.IntN(net.NumWeights()/net.Outputs()+3))
+	grid := [][3]int64{{2, 1, 1}, {1, 8, 2}, {1, 10, 10}, {1, 100, 10}}[rng.IntN(4)] // the weights' reach, and two denominators
+	hidden, circuit := fractions(rng, net.NumWeights(), grid[0], grid[1], realData), network.NewCircuit(net, network.Numbers{})
+	samples := make([]network.Sample, 1+rng.IntN((1+rng.IntN(2))*net.NumWeights()/net.Outputs()+3))
 	for i := range samples {
-		in := fractions(rng, inputs, 2, 2, realData)
+		in := fractions(rng, inputs, 2, grid[2], realData)
 		samples[i] = network.Sample{In: in, Out: append([]poly.Number(nil), circuit.Forward(hidden, in)...)}
 	}
 	p, err := network.NewProblem(net, realWeights, samples)
 	require.NoError(t, err)
-	return p, fmt.Sprintf("%s; %d weights, real %t; %d samples", name, net.NumWeights(), realWeights, len(samples))
+	return p, fmt.Sprintf("%s; %d weights in 1/%d, real %t; %d samples", name, net.NumWeights(), grid[1], realWeights, len(samples))
 }
 
-// boxHiddenProblems returns how many of the first problems get a box.
-func boxHiddenProblems(t testing.TB, count, depth int) (boxed int) {
-	for seed := range uint64(count) {
-		p, name := hiddenProblem(t, seed, depth)
+// boxHiddenProblems returns how many of the problems of some seeds get a box.
+func boxHiddenProblems(t testing.TB, seeds ...uint64) (boxed int) {
+	for _, seed := range seeds {
+		p, name := hiddenProblem(t, seed)
 		answer, err := rootbox.Boxes(t.Context(), p, rootbox.BoxOptions{MaxBoxes: 2})
 		require.NoError(t, err, name)
 		require.NotEqual(t, rootbox.Untrainable, answer.Verdict, name)
@@ -81,6 +83,13 @@ func boxHiddenProblems(t testing.TB, count, depth int) (boxed int) {
 }
 
 func TestHiddenNetworksGetBoxes(t *testing.T) {
-	const count = 16
-	assert.Equal(t, count, boxHiddenProblems(t, count, 3))
+	seeds := seedsFrom(0, 16)
+	assert.Equal(t, len(seeds), boxHiddenProblems(t, seeds...))
+}
+
+func seedsFrom(first, count uint64) (seeds []uint64) {
+	for k := range count {
+		seeds = append(seeds, first+k)
+	}
+	return seeds
 }

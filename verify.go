@@ -89,7 +89,7 @@ func (v *verifier) reject(format string, args ...any) {
 
 func (v *verifier) checkBoxes(ctx context.Context) error {
 	boxes := v.claims.Boxes
-	if len(boxes) == 0 {
+	if len(boxes) == 0 || v.Contradiction != "" { // The reduced equations then leave out what is broken.
 		return nil
 	}
 	f, err := v.newtonEquations(ctx)
@@ -148,7 +148,7 @@ func (v *verifier) checkVerdict() {
 	switch {
 	case empty && len(a.Boxes) > 0 || a.Count != nil && *a.Count < len(a.Boxes):
 		v.reject("the verdict, the dimension or the count allows fewer roots than there are boxes")
-	case v.Contradiction != "" && a.Verdict == Trainable:
+	case v.Contradiction != "" && a.claimsRoot():
 		v.reject("the network is untrainable: %s", v.Contradiction)
 	case v.Contradiction != "" && a.Verdict == Untrainable:
 		v.checked("the network is untrainable: %s", v.Contradiction)
@@ -157,12 +157,17 @@ func (v *verifier) checkVerdict() {
 	case a.Verdict != Undecided:
 		v.unchecked("the verdict %q", a.Verdict)
 	}
-	if a.Dimension != nil && v.Contradiction == "" {
+	if a.Dimension != nil && (v.Contradiction == "" || *a.Dimension >= 0) {
 		v.unchecked("the dimension %d", *a.Dimension)
 	}
 	if a.Count != nil && v.Contradiction == "" {
 		v.unchecked("the count %d", *a.Count)
 	}
+}
+
+// claimsRoot reports whether anything in the answer says that an exact fit exists.
+func (a *Answer) claimsRoot() bool {
+	return a.Verdict == Trainable || len(a.Boxes) > 0 || a.Count != nil && *a.Count > 0
 }
 
 func (v *verifier) checkBestFit(ctx context.Context) error {

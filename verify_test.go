@@ -66,6 +66,28 @@ func TestVerifyNeedsTheSameProblem(t *testing.T) {
 	assert.Len(t, v.Rejected, len(a.Boxes))
 }
 
+func TestVerifyTakesNoBoxOnceASampleContradictsAnother(t *testing.T) {
+	const spec = `{"layers": [{"units": 1, "activation": "z^3"}], "samples": [{"in": [1], "out": [2]}, {"in": [1], "out": [2]}]}`
+	a := boxesOf(t, problemOf(t, spec), rootbox.BoxOptions{})
+	a.Verdict, a.Count = rootbox.Undecided, nil
+	v, err := rootbox.Verify(t.Context(), problemOf(t, strings.Replace(spec, "[2]}]", "[3]}]", 1)), a, run.Options{})
+	require.NoError(t, err)
+	assert.False(t, v.Accepted)
+	assert.Empty(t, v.Checked)
+}
+
+func TestVerifyTakesAPinnedWeightFromTheBox(t *testing.T) {
+	p := problemOf(t, `{"weights": "real", "layers": [{"units": 1, "activation": "linear"}], "constraints": ["w1_1_1 = 1/3"],
+		"samples": [{"in": [1, 0, 0], "out": [2]}]}`)
+	a := boxesOf(t, p, rootbox.BoxOptions{})
+	miss := new(big.Rat).Sub(a.BestFit.Re[0].Centre(), big.NewRat(2, 1))
+	assert.True(t, a.BestFit.Error.Contains(miss.Mul(miss, miss)))
+	a.BestFit.Box = shifted(a.BestFit.Box, 0, big.NewRat(1e6, 1))
+	v, err := rootbox.Verify(t.Context(), p, a, run.Options{})
+	require.NoError(t, err)
+	assert.False(t, v.Accepted)
+}
+
 const smallAnswer = `{"format": 1, "verdict": "trainable", "weights": ["w1_1_1"], "dimension": 0, "slice": [],
 "boxes": [{"re": [["1.5", "2.5"]], "multiplicity": 1, "converges": true, "exact": ["2"]}],
 "best_fit": {"re": [["1", "3"]], "error": ["0", "1e-9"], "proved": false}, "training": {"iterations": 1, "error": 0}}`

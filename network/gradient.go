@@ -88,14 +88,10 @@ func (g Gradient) groups() (int, func(k int) (from, to int)) {
 	return count, func(k int) (from, to int) { return k * samples / count, (k + 1) * samples / count }
 }
 
-// Error encloses E on x.
-func (g Gradient) Error(ctx context.Context, x []ball.Ball) (ball.Ball, error) {
-	w, err := g.weights(x)
-	if err != nil {
-		return ball.Ball{}, err
-	}
+// Error encloses E on w, which has all the weights, pinned or not.
+func (g Gradient) Error(ctx context.Context, w []ball.Ball) (ball.Ball, error) {
 	squares := make([]ball.Ball, len(g.e.in))
-	err = g.e.forRows(ctx, w, func(_ *Circuit[ball.Ball], s int, outputs []ball.Ball) {
+	err := g.e.forRows(ctx, w, func(_ *Circuit[ball.Ball], s int, outputs []ball.Ball) {
 		for o, y := range outputs {
 			r := y.Sub(g.e.targets[s][o])
 			squares[s] = squares[s].Add(r.Mul(r.Conj()))
