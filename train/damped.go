@@ -18,6 +18,8 @@ const (
 	// A run has stalled when stallWindow iterations lower E by under stallGain of itself.
 	stallWindow = 10
 	stallGain   = 1e-5
+	// A run that has not ended after crawlWindow iterations may be crawling.
+	crawlWindow = 100
 	// A stall is tested by a jolt if it comes within the window, or if the samples
 	// times the squared weights are at most maxJoltWork.
 	maxJoltWork = 1 << 22
@@ -73,21 +75,51 @@ func (d *damped) begin(ctx context.Context) (err error) {
 }
 
 func (d *damped) step(ctx context.Context) (Reason, error) {
+	if d.since == crawlWindow && d.isSmall() {
+		if crossed, err := d.crossTurningPoints(ctx); crossed || err != nil {
+			return "", err
+		}
+	}
 	if d.since < stallWindow || d.e < (1-stallGain)*d.curve[len(d.curve)-stallWindow] {
 		if fell, err := d.descend(ctx); fell || err != nil {
 			d.since++
 			return "", err
 		}
 	}
-	n := len(d.w)
-	worthwhile := len(d.curve) <= stallWindow || d.p.Train.Len()*n <= maxJoltWork/n
 	if d.e < 0.99*d.stalled {
 		d.stalled, d.jolted = d.e, 0
 	}
-	if !worthwhile || d.e <= exactFit*d.power || d.jolted == len(jolts) {
+	if len(d.curve) > stallWindow && !d.isSmall() || d.e <= exactFit*d.power || d.jolted == len(jolts) {
 		return NoProgress, nil
 	}
+	if crossed, err := d.crossTurningPoints(ctx); crossed || err != nil {
+		return "", err
+	}
 	return d.jolt(ctx)
+}
+
+func (d *damped) isSmall() bool { return d.p.Train.Len()*len(d.w) <= maxJoltWork/len(d.w) }
+
+// crossTurningPoints reports whether training ForSums has halved the least E. Real
+// weights stall, or crawl off to infinity, where a target lies beyond a turning
+// point of the last activation.
+func (d *damped) crossTurningPoints(ctx context.Context) (bool, error) {
+	if !d.p.Real || d.p.Net.Layers[len(d.p.Net.Layers)-1].Activation.Degree() < 3 {
+		return false, nil
+	}
+	opt := Options{Options: d.opt.Options, MaxIterations: crawlWindow / 2}
+	opt.Progress = nil
+	sums, err := Fit(ctx, ForSums(d.p, d.best, nil), d.best, opt)
+	if err != nil {
+		return false, ctx.Err()
+	}
+	e, err := d.normal.Error(ctx, sums.Weights)
+	if err != nil || !(e < d.least/2) {
+		return false, err
+	}
+	copy(d.w, sums.Weights)
+	d.e, d.damping, d.since = e, d.firstDamping(), 0
+	return true, nil
 }
 
 // descend raises the damping until a step lowers E, and reports whether one did.

@@ -22,6 +22,15 @@ func TestDefaultTrainerOnXOR(t *testing.T) {
 	}
 }
 
+// The last activation has a local maximum of 5/6, below the target 1.
+func TestRealWeightsCrossATurningPoint(t *testing.T) {
+	for _, reach := range []float64{0, 0.1, 1} {
+		tally, err := train.Trials(t.Context(), load(t, "xor-real"), 50, nil, train.Options{Init: reach})
+		require.NoError(t, err)
+		assert.Equal(t, 50, tally.Converged, reach)
+	}
+}
+
 // The rates, in %, and the medians are those of an independent NumPy prototype.
 func TestPaperTrainersOnXOR(t *testing.T) {
 	for _, c := range []struct {
