@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/rootbox-dev/rootbox/internal/dense"
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
@@ -30,12 +31,8 @@ func AtInfinity(ctx context.Context, eq network.Equations, opt run.Options) (pol
 	if last.Degree() == 0 || m == 0 || m > min(maxInfinityEquations, net.NumWeights()) || hasParts(eq) {
 		return poly.System{}, false
 	}
-	degree := float64(net.Degree(network.Whole))
-	bezout := math.Pow(degree, float64(len(eq.Rows)))
-	for _, c := range eq.Constraints {
-		bezout, degree = bezout*float64(c.Degree()), max(degree, float64(c.Degree()))
-	}
-	if bezout > maxInfinityDegree || poly.MonomialCount(float64(m-1), degree)*float64(m*m*net.NumWeights()) > maxInfinityWork {
+	involves, ok := subspaceFor(eq, net)
+	if !ok {
 		return poly.System{}, false
 	}
 	rng := opt.Rand("subspace", nil)
@@ -47,7 +44,9 @@ func AtInfinity(ctx context.Context, eq network.Equations, opt run.Options) (pol
 	weights, linear := make([]leadingForm, net.NumWeights()), make([]poly.Poly, net.NumWeights())
 	for i := range weights {
 		for k := range m {
-			linear[i] = forms.ring.Add(linear[i], forms.ring.Scale(forms.ring.Var(k), poly.Int(rng.Int64N(1<<30))))
+			if involves(i, k) {
+				linear[i] = forms.ring.Add(linear[i], forms.ring.Scale(forms.ring.Var(k), poly.Int(rng.Int64N(1<<30))))
+			}
 		}
 		weights[i] = leadingForm{linear[i], 1}
 	}
@@ -68,6 +67,38 @@ func AtInfinity(ctx context.Context, eq network.Equations, opt run.Options) (pol
 		sys.Polys = append(sys.Polys, forms.ring.Substitute(top, linear))
 	}
 	return sys, !forms.field.undefined
+}
+
+// subspaceFor says which of the subspace's variables each weight of net involves, or
+// returns false if the forms on it would be costly to solve.
+//
+// Where one hidden layer has a unit for each equation, a variable belongs to one
+// unit, and so the forms are linear in the variables' powers. A sample of zeros
+// reaches only the second layer, and its equations get units with no other weights.
+func subspaceFor(eq network.Equations, net *network.Net) (involves func(weight, variable int) bool, ok bool) {
+	m := eq.Len()
+	if len(net.Layers) == 2 && net.Layers[0].Units >= m && len(eq.Constraints) == 0 {
+		zeros := 0
+		for _, row := range eq.Rows {
+			if !net.Layers[0].Bias && dense.Norm2(eq.Problem.Train.In.Row(row.Sample)) == 0 {
+				zeros++
+			}
+		}
+		second, _ := net.Span(1)
+		return func(weight, variable int) bool {
+			if weight >= second {
+				return (weight-second)%net.Stride(1) == variable
+			}
+			return weight/net.Stride(0) == variable && variable >= zeros
+		}, net.NumWeights()*m*m <= maxInfinityWork
+	}
+	degree := float64(net.Degree(network.Whole))
+	bezout := math.Pow(degree, float64(len(eq.Rows)))
+	for _, c := range eq.Constraints {
+		bezout, degree = bezout*float64(c.Degree()), max(degree, float64(c.Degree()))
+	}
+	work := poly.MonomialCount(float64(m-1), degree) * float64(m*m*net.NumWeights())
+	return func(int, int) bool { return true }, bezout <= maxInfinityDegree && work <= maxInfinityWork
 }
 
 // A leadingForm is the part of a polynomial that has the given degree, where no
