@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"sync"
 
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/network2poly"
@@ -57,12 +58,11 @@ type netJob struct {
 	budget exactBudget
 	answer *Answer
 
-	enclosure *network.Enclosure // of the reduced equations, once needed
-	whole     *section           // the zero-error set, once exact algebra has been tried on it
+	enclosure *network.Enclosure        // of the reduced equations, once needed
+	preimages func() (preimages, error) // found once
+	whole     *section                  // the zero-error set, once exact algebra has been tried on it
 	search    zeroSearch
 	obstacle  error // what last stopped the exact algebra
-	// slicesTooLarge stops a second try at a slice like one that was over budget.
-	slicesTooLarge bool
 }
 
 func newNetJob(ctx context.Context, p *network.Problem, opt BoxOptions) (*netJob, error) {
@@ -80,6 +80,7 @@ func newNetJob(ctx context.Context, p *network.Problem, opt BoxOptions) (*netJob
 		return nil, err
 	}
 	j := &netJob{Reduction: reduction, p: p, opt: opt, budget: budgetFor(opt)}
+	j.preimages = sync.OnceValues(func() (preimages, error) { return j.findPreimages(ctx) })
 	j.answer = &Answer{
 		Format: 1, Verdict: Undecided, Certainty: run.Proved, Route: RouteNumeric,
 		Weights: p.Constraints.Ring.Vars, Slice: []string{}, Boxes: []WeightBox{},
@@ -102,7 +103,7 @@ func (j *netJob) decide(ctx context.Context) (*finding, error) {
 		j.answer.Dimension = new(-1)
 		return nil, nil
 	case j.opt.Route == RouteAuto:
-		steps = append(steps, j.proveBestRun, j.tryHarder)
+		steps = append(steps, j.proveBestRun, j.tryHarder, j.trainLonger)
 	default:
 		if err := j.checkReach(); err != nil {
 			return nil, err
@@ -135,6 +136,10 @@ func unlessGaveUp(ctx context.Context, err error) error {
 		return nil
 	}
 	return err
+}
+
+func (j *netJob) lastActivation() network.Activation {
+	return j.p.Net.Layers[len(j.p.Net.Layers)-1].Activation
 }
 
 // insists reports whether the caller named a route that needs the expanded system.

@@ -83,7 +83,9 @@ func boxHiddenProblems(t testing.TB, seeds ...uint64) (boxed int) {
 }
 
 func TestHiddenNetworksGetBoxes(t *testing.T) {
-	seeds := seedsFrom(0, 16)
+	// The Jacobian is deficient at the roots of the last three, which take a
+	// triangular slice, a hidden layer's sums, and ties between outputs.
+	seeds := append(seedsFrom(20, 9), 12, 261, 439)
 	assert.Equal(t, len(seeds), boxHiddenProblems(t, seeds...))
 }
 

@@ -12,11 +12,6 @@ import (
 )
 
 const (
-	// rankTolerance is the relative size below which a pivot counts as 0.
-	rankTolerance = 1e-11
-	// lastLayerBias favours a small network's last layer as the unknowns, since
-	// a slice that pins the others has the lowest degree.
-	lastLayerBias = 1000
 	// smallProof is the order up to which a failing proof is cheap, even if it
 	// inverts the Jacobian in multiprecision.
 	smallProof = 16
@@ -28,7 +23,7 @@ const (
 
 // findByTraining trains until it can prove a root near where a run ended.
 func (j *netJob) findByTraining(ctx context.Context) (*finding, error) {
-	for failures := 0; j.hasBudget() && failures < maxFailedProofs; {
+	for s := &j.search; j.hasBudget() && s.failures < (1+s.overtime)*maxFailedProofs; {
 		zeros, err := j.trainRound(ctx)
 		if err != nil {
 			return nil, err
@@ -38,10 +33,21 @@ func (j *netJob) findByTraining(ctx context.Context) (*finding, error) {
 			if found != nil || err != nil {
 				return found, err
 			}
-			failures, j.search.work = failures+1, j.search.work+100*j.iterationWork()
+			s.failures, s.work = s.failures+1, s.work+100*j.iterationWork()
 		}
 	}
 	return nil, nil
+}
+
+// trainLonger goes on with the search where there are signs of an exact fit: a run
+// came near one, or every target has a rational preimage under a curved activation.
+func (j *netJob) trainLonger(ctx context.Context) (*finding, error) {
+	known, err := j.preimages()
+	if err != nil || !j.search.reached && (known == nil || j.lastActivation().Degree() < 2) {
+		return nil, err
+	}
+	j.search.overtime = 2
+	return j.findByTraining(ctx)
 }
 
 // proveBestRun is the last resort, for a Jacobian that is too ill-conditioned
@@ -51,7 +57,7 @@ func (j *netJob) proveBestRun(ctx context.Context) (*finding, error) {
 		return nil, nil
 	}
 	w := j.search.ends[0].Weights
-	_, columns, err := j.independent(ctx, w, 1e-150)
+	columns, err := j.bestUnknowns(ctx, w, 1e-150)
 	if err != nil || len(columns) < j.Len() {
 		return nil, unlessGaveUp(ctx, err)
 	}
@@ -62,23 +68,23 @@ func (j *netJob) proveBestRun(ctx context.Context) (*finding, error) {
 // proveNear proves roots near the trained weights w, or returns nil. The other
 // near-zeros are tried too if the roots need no slice.
 func (j *netJob) proveNear(ctx context.Context, w []complex128, others [][]complex128) (*finding, error) {
-	rows, columns, err := j.independent(ctx, w, rankTolerance)
-	if err != nil {
-		return nil, unlessGaveUp(ctx, err)
-	}
-	found, err := j.proveRegular(ctx, w, columns)
+	found, err := j.proveSimple(ctx, w)
 	switch {
 	case err == nil:
 		return j.addNeighbours(ctx, found, others)
 	case gaveUp(ctx, err):
-		return j.proveSingular(ctx, w, rows, columns)
+		return j.proveSingular(ctx, w)
 	}
 	return nil, err
 }
 
-// proveRegular proves a simple root near w in the given weights, with the others
-// pinned at decimals that are as short as will do.
-func (j *netJob) proveRegular(ctx context.Context, w []complex128, unknowns []int) (found *finding, err error) {
+// proveSimple proves a simple root near w, with the spare weights pinned at
+// decimals that are as short as will do.
+func (j *netJob) proveSimple(ctx context.Context, w []complex128) (found *finding, err error) {
+	unknowns, err := j.bestUnknowns(ctx, w, rankTolerance)
+	if err != nil {
+		return nil, err
+	}
 	digits := []int{6, exactDigits}
 	switch {
 	case len(unknowns) < j.Len() || len(unknowns) == 0:

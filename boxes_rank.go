@@ -4,12 +4,19 @@ import (
 	"context"
 	"math"
 	"math/cmplx"
-	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/ball"
 	"github.com/rootbox-dev/rootbox/internal/dense"
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/run"
+)
+
+const (
+	// rankTolerance is the relative size below which a pivot counts as 0.
+	rankTolerance = 1e-11
+	// lastLayerBias favours a small network's last layer as the unknowns, since
+	// a slice that pins the others has the lowest degree.
+	lastLayerBias = 1000
 )
 
 // enclose prepares the reduced equations for ball arithmetic.
@@ -23,49 +30,88 @@ func (j *netJob) enclose(ctx context.Context) (err error) {
 	return err
 }
 
-// independent returns as many equations and weights as the Jacobian's rank at
-// w, that make a well-conditioned square part of it.
-func (j *netJob) independent(ctx context.Context, w []complex128, tolerance float64) (rows, columns []int, err error) {
-	if err := j.enclose(ctx); err != nil || j.Len() == 0 {
+// bestUnknowns returns as many weights as the Jacobian's rank at w, whose columns
+// are well-conditioned.
+func (j *netJob) bestUnknowns(ctx context.Context, w []complex128, tolerance float64) ([]int, error) {
+	lastLayer, _ := j.p.Net.Span(len(j.p.Net.Layers) - 1)
+	qr, err := j.factorJacobian(ctx, w, dense.Plain, tolerance, func(weight int) float64 {
+		if weight >= lastLayer && j.Len() <= smallProof {
+			return lastLayerBias
+		}
+		return 1
+	})
+	return qr.Pivots()[:qr.Rank()], err
+}
+
+// lastUnknowns returns as many equations and weights as the Jacobian's rank at w,
+// that make a regular square part of it. The weights left out come as early in
+// the network as they can. Pinning those fixes each scale before the weights that
+// depend on it, as in a triangular system, which keeps the root's degree low.
+// Each variant takes a layer's weights in another order.
+func (j *netJob) lastUnknowns(ctx context.Context, w []complex128, variant int) (rows, unknowns []int, err error) {
+	const leastShare = 1e-5 // that a pinned weight has in a new direction of the kernel
+	typical := math.Sqrt(dense.Norm2(w)/float64(len(w))) + 1e-100
+	qr, err := j.factorJacobian(ctx, w, dense.Adjoint, rankTolerance, func(i int) float64 { return cmplx.Abs(w[i]) + typical/10 })
+	if err != nil || qr.Rank() == 0 {
 		return nil, nil, err
 	}
-	x := make([]ball.Ball, len(w))
+	order := network.Pins{}.Free(len(w))
+	for l, rng := 0, j.opt.Rand("pin order", []byte{byte(variant)}); variant > 0 && l < len(j.p.Net.Layers); l++ {
+		from, to := j.p.Net.Span(l)
+		rng.Shuffle(to-from, func(a, b int) { order[from+a], order[from+b] = order[from+b], order[from+a] })
+	}
+	var fixed [][]complex128 // an orthonormal basis of the kernel's directions that are pinned
+	for _, i := range order {
+		v := make([]complex128, len(w))
+		v[i] = 1
+		qr.MulQ(dense.Adjoint, v)
+		v = v[qr.Rank():]
+		for _, u := range fixed {
+			dense.Axpy(v, -dense.Dot(u, v), u)
+		}
+		if share := math.Sqrt(dense.Norm2(v)); share > leastShare && len(fixed) < len(v) {
+			dense.Scale(v, 1/share)
+			fixed = append(fixed, v)
+		} else {
+			unknowns = append(unknowns, i)
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+	}
+	if len(unknowns) != qr.Rank() {
+		return nil, nil, run.Undecidedf("the Jacobian's rank is not clear")
+	}
+	return qr.Pivots()[:qr.Rank()], unknowns, nil
+}
+
+// factorJacobian returns the pivoted QR factors of op(J) at w, with each weight's
+// column times its scale and then each row brought near 1. They are empty if it fails.
+func (j *netJob) factorJacobian(ctx context.Context, w []complex128, op dense.Op, tolerance float64, scale func(weight int) float64) (*dense.QR[complex128], error) {
+	qr := new(dense.QR[complex128])
+	if err := j.enclose(ctx); err != nil || j.Len() == 0 {
+		return qr, err
+	}
+	x, scales := make([]ball.Ball, len(w)), make([]complex128, len(w))
 	for i := range w {
-		x[i] = ball.Exact(w[i])
+		x[i], scales[i] = ball.Exact(w[i]), complex(scale(i), 0)
 	}
 	var jacobian ball.Matrix
 	if err := j.enclosure.Enclose(ctx, x, nil, &jacobian); err != nil {
-		return nil, nil, err
+		return qr, err
 	}
-	lastLayer, _ := j.p.Net.Span(len(j.p.Net.Layers) - 1)
 	for i := range j.Len() {
 		row, largest := jacobian.Mid.Row(i), 1e-150
 		for k := range row {
-			if k >= lastLayer && j.Len() <= smallProof {
-				row[k] *= lastLayerBias
+			if row[k] *= scales[k]; op == dense.Adjoint && cmplx.Abs(row[k]) <= jacobian.Rad.At(i, k)*real(scales[k]) {
+				row[k] = 0 // It is rounding, which the row's scale would magnify.
 			}
 			largest = max(largest, math.Abs(real(row[k]))+math.Abs(imag(row[k])))
 		}
-		for k := range row {
-			row[k] *= complex(1/largest, 0)
+		if !(largest <= math.MaxFloat64) {
+			return qr, run.Undecidedf("the Jacobian overflows")
 		}
+		dense.Scale(row, 1/largest)
 	}
-	if columns, err = pivots(ctx, j.opt.Options, &jacobian.Mid, dense.Plain, tolerance); err != nil || len(columns) == j.Len() {
-		return network.Pins{}.Free(j.Len()), columns, err
-	}
-	rows, err = pivots(ctx, j.opt.Options, &jacobian.Mid, dense.Adjoint, tolerance)
-	rank := min(len(rows), len(columns))
-	return rows[:rank], columns[:rank], err
-}
-
-// pivots returns the columns of op(m) that pivoted QR chooses.
-func pivots(ctx context.Context, opt run.Options, m *dense.Matrix, op dense.Op, tolerance float64) ([]int, error) {
-	if slices.ContainsFunc(m.Data, func(x complex128) bool { return cmplx.IsNaN(x) || cmplx.IsInf(x) }) {
-		return nil, run.Undecidedf("the Jacobian overflows")
-	}
-	var qr dense.QR[complex128]
-	if err := qr.Factor(ctx, opt, m, op, tolerance); err != nil {
-		return nil, err
-	}
-	return qr.Pivots()[:qr.Rank()], nil
+	return qr, qr.Factor(ctx, j.opt.Options, &jacobian.Mid, op, tolerance)
 }

@@ -42,12 +42,12 @@ func ReadAnswer(r io.Reader) (*Answer, error) {
 	}
 	reader := boxReader{weights: len(a.Weights)}
 	for _, n := range root.Get("boxes").List() {
-		n.Object("re", "im", "multiplicity", "converges", "exact")
+		n.Object("re", "im", "multiplicity", "converges", "exact", "sums")
 		b := WeightBox{Box: reader.box(n), Multiplicity: n.Get("multiplicity").Count(0, math.MaxInt32), Converges: n.Get("converges").Bool()}
-		if exact := n.Get("exact"); exact != nil {
-			for _, x := range reader.perWeight(exact) {
-				b.Exact = append(b.Exact, reader.number(x).String())
-			}
+		b.Exact = reader.numbers(reader.perWeight(n.Get("exact")))
+		if sums := n.Get("sums"); sums != nil {
+			sums.Object("layer", "values")
+			b.Sums = &LayerSums{sums.Need("layer").Count(1, math.MaxInt32), reader.numbers(sums.Need("values").List())}
 		}
 		a.Boxes = append(a.Boxes, b)
 	}
@@ -117,6 +117,13 @@ func (r *boxReader) number(n *jsontree.Node) poly.Number {
 		n.Check(run.Limitf("the numbers together are over the limit of %d bits", MaxAnswerBits))
 	}
 	return x
+}
+
+func (r *boxReader) numbers(list []*jsontree.Node) (texts []string) {
+	for _, n := range list {
+		texts = append(texts, r.number(n).String())
+	}
+	return texts
 }
 
 func (r *boxReader) interval(n *jsontree.Node) isolate.Interval {

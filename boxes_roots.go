@@ -18,6 +18,7 @@ type weightRoot struct {
 	isolate.Box
 	multiplicity int           // on its slice; 0 if unknown
 	exact        []poly.Number // the root itself, if that is the proof
+	sums         *LayerSums    // if the proof goes through them
 }
 
 // A finding is some distinct roots on one slice.
@@ -104,4 +105,19 @@ func formatPin(x poly.Number) string {
 		return part(x.Re())
 	}
 	return strings.Replace(part(x.Re())+" + "+part(x.Im())+"*I", "+ -", "- ", 1)
+}
+
+func formatNumbers(numbers []poly.Number) (texts []string) {
+	for _, x := range numbers {
+		texts = append(texts, x.String())
+	}
+	return texts
+}
+
+func parseNumbers(texts []string) (numbers []poly.Number, err error) {
+	numbers = make([]poly.Number, len(texts))
+	for i := 0; i < len(texts) && err == nil; i++ {
+		numbers[i], err = poly.ParseNumber(texts[i])
+	}
+	return numbers, err
 }

@@ -33,6 +33,12 @@ type zeroSearch struct {
 	work    float64
 	ends    []*train.Result // of the runs that stayed finite, the best first
 	reached bool            // some run came near zero error
+	// overtime counts the further budgets that the search has been granted.
+	overtime int
+	// failures counts the near-zeros at which no root was proved.
+	failures int
+	// A slice with fewer pins than tooFewPins is like one that was over budget.
+	tooFewPins int
 }
 
 // outcome says, for an answer with no box, what the search found.
@@ -137,6 +143,7 @@ func (s *zeroSearch) add(r *train.Result) {
 // enough weights for an exact fit gets a second run, whatever that costs.
 func (j *netJob) hasBudget() bool {
 	s := &j.search
-	return s.runs < maxRuns && s.work < searchWork || s.runs < fewRuns && s.work < runWork/2 ||
+	budgets := 1 + s.overtime
+	return s.runs < budgets*maxRuns && s.work < float64(budgets)*searchWork || s.runs < fewRuns && s.work < runWork/2 ||
 		s.runs < 2 && j.Len() <= j.p.Net.NumWeights()
 }

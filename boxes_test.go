@@ -153,7 +153,7 @@ var shippedNets = []struct {
 	{"xor", rootbox.Trainable, 8, unknown, 16},
 	{"xor-real", rootbox.Trainable, 8, unknown, 1},
 	{"xor-linear", rootbox.Untrainable, -1, 0, 0},
-	{"parity-3", rootbox.Trainable, unknown, unknown, 16},
+	{"parity-3", rootbox.Trainable, 24, unknown, 16},
 	{"circle", rootbox.Trainable, 1, unknown, 2},
 	{"circle-empty", rootbox.Untrainable, 1, 0, 0},
 }

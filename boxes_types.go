@@ -79,6 +79,15 @@ type WeightBox struct {
 	Converges bool `json:"converges"`
 	// Exact is the root itself, where that is the proof that it exists.
 	Exact []string `json:"exact,omitempty"`
+	// Sums are one layer's exact sums at the root, where the proof goes through them.
+	Sums *LayerSums `json:"sums,omitempty"`
+}
+
+// LayerSums are the weighted sums in one layer, by sample and then by unit.
+type LayerSums struct {
+	// Layer counts from 1.
+	Layer  int      `json:"layer"`
+	Values []string `json:"values"`
 }
 
 // A BestFit is a box round the weights with the least error found.

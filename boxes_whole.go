@@ -12,7 +12,7 @@ import (
 // refuteByRange proves a real network untrainable if a target lies beyond the
 // values of its last activation, as a negative one does for z².
 func (j *netJob) refuteByRange(ctx context.Context) (*finding, error) {
-	last := j.p.Net.Layers[len(j.p.Net.Layers)-1].Activation
+	last := j.lastActivation()
 	if !j.p.Real || !j.p.Net.IsReal() || last.Degree() == 0 || last.Degree()%2 == 1 {
 		return nil, nil
 	}

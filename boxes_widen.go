@@ -167,12 +167,8 @@ func (c *cube) box() isolate.Box {
 func decimalCube(centre []poly.Number, radius *big.Rat, isComplex bool) isolate.Box {
 	places, _ := radius.FloatPrec()
 	places = max(centreDigits, places+2)
-	nearest := func(x *big.Rat) *big.Rat {
-		decimal, _ := new(big.Rat).SetString(x.FloatString(places))
-		return decimal
-	}
 	for i, x := range centre {
-		centre[i] = poly.FromRat(nearest(x.Re()), nearest(x.Im()))
+		centre[i] = roundPlaces(x, places)
 	}
 	return isolate.BoxAround(centre, radius, isComplex)
 }
@@ -208,11 +204,8 @@ func separate(ctx context.Context, cubes []cube, opt run.Options) ([]WeightBox, 
 	}
 	var listed []WeightBox
 	for i, c := range cubes {
-		if b := (WeightBox{Box: boxes[i], Multiplicity: c.root.multiplicity, Converges: c.converges}); !dropped[i] {
-			for _, x := range c.root.exact {
-				b.Exact = append(b.Exact, x.String())
-			}
-			listed = append(listed, b)
+		if r := c.root; !dropped[i] {
+			listed = append(listed, WeightBox{boxes[i], r.multiplicity, c.converges, formatNumbers(r.exact), r.sums})
 		}
 	}
 	return listed, nil

@@ -107,22 +107,19 @@ func isCentredOn(b, narrow isolate.Box) bool {
 // rootsNear proves the roots on the slice that a box might hold: its exact root,
 // the one that interval Newton reaches from its centre, or else all of them.
 func (v *verifier) rootsNear(ctx context.Context, b WeightBox) (*finding, error) {
-	if b.Exact != nil {
+	switch {
+	case b.Exact != nil:
 		return v.statedRoot(ctx, b.Exact)
+	case b.Sums != nil && len(v.cuts) == 0:
+		return v.rootWithSums(ctx, b)
 	}
 	failure := errNotSquare
 	if len(v.cuts) == 0 && b.Multiplicity <= 1 {
-		found, err := v.newtonFromCentre(ctx, v.netJob, b)
-		if failure = err; gaveUp(ctx, err) && (b.Multiplicity == 0 || b.Converges && errors.Is(err, errNotSquare)) {
-			if simpler, err := v.restricted(ctx, poly.Floats(b.Centre())); err == nil {
-				if found, failure = v.newtonFromCentre(ctx, simpler, b); failure == nil {
-					return found.withoutMultiplicities(), nil
-				}
-			}
-		}
+		found, err := v.newtonFromCentre(ctx, b.Box, v.pins)
+		failure = err
 		// Algebra is no help if Newton's method ran well, or is all that ever ran.
-		if !gaveUp(ctx, failure) || errors.Is(failure, errLeavesBox) || v.claims.Route == RouteNumeric {
-			return found, failure
+		if !gaveUp(ctx, err) || errors.Is(err, errLeavesBox) || v.claims.Route == RouteNumeric {
+			return found, err
 		}
 	}
 	v.solved.Do(func() { v.onSlice, v.sliceFail = v.solveStatedSlice(ctx) })
@@ -132,15 +129,31 @@ func (v *verifier) rootsNear(ctx context.Context, b WeightBox) (*finding, error)
 	return v.onSlice, v.sliceFail
 }
 
+// rootWithSums proves a root at a box's centre at which a layer has the stated sums.
+func (v *verifier) rootWithSums(ctx context.Context, b WeightBox) (*finding, error) {
+	sums, err := parseNumbers(b.Sums.Values)
+	if err != nil || b.Sums.Layer < 1 || b.Sums.Layer > len(v.p.Net.Layers) {
+		return nil, cmp.Or(err, run.Undecidedf("the network has no layer %d", b.Sums.Layer))
+	}
+	r, err := v.restrict(ctx, b.Sums.Layer-1, sums, v.pins)
+	if err != nil {
+		return nil, err
+	}
+	n, pins := r.p.Net.NumWeights(), v.pins.With(nil)
+	maps.DeleteFunc(pins, func(i int, _ poly.Number) bool { return i >= n })
+	lower := isolate.Box{Re: b.Re[:n], Im: b.Im[:min(n, len(b.Im))]}
+	return r.extend(r.newtonFromCentre(ctx, lower, pins))
+}
+
 var (
-	errNotSquare = run.Undecidedf("the slice does not leave a square system")
+	errNotSquare = run.Undecidedf("no proof applies on the slice, which does not leave a square system")
 	errLeavesBox = run.Undecidedf("Newton's method goes from its centre to a root outside it")
 )
 
 // newtonFromCentre proves the root of j's equations that interval Newton reaches
 // on the slice from a box's centre.
-func (v *verifier) newtonFromCentre(ctx context.Context, j *netJob, b WeightBox) (*finding, error) {
-	centre, free := b.Centre(), v.pins.Free(len(b.Re))
+func (j *netJob) newtonFromCentre(ctx context.Context, b isolate.Box, pins network.Pins) (*finding, error) {
+	centre, free := b.Centre(), pins.Free(len(b.Re))
 	if j.Len() == 0 || j.Len() != len(free) {
 		return nil, errNotSquare
 	}
@@ -148,12 +161,12 @@ func (v *verifier) newtonFromCentre(ctx context.Context, j *netJob, b WeightBox)
 	for k, i := range free {
 		(&ball.Arith{Prec: 64 + centre[i].BitLen()}).SetNumber(&start[k], centre[i])
 	}
-	prover := j.newProver(j.enclosure.Pin(v.pins), len(free) <= maxThoroughOrder)
+	prover := j.newProver(j.enclosure.Pin(pins), len(free) <= maxThoroughOrder)
 	zero, err := prover.ProveBig(ctx, start, j.firstBits())
 	if err != nil {
 		return nil, err
 	}
-	found, err := j.findingOf(prover, zero, v.pins)
+	found, err := j.findingOf(prover, zero, pins)
 	if err == nil && !b.Overlaps(found.roots[0].Box) {
 		return nil, errLeavesBox
 	}
@@ -165,12 +178,11 @@ func (v *verifier) statedRoot(ctx context.Context, coordinates []string) (*findi
 	if len(coordinates) != v.p.Net.NumWeights() {
 		return nil, run.Inputf("an exact root does not have a number for each weight")
 	}
-	w := make([]poly.Number, len(coordinates))
-	for i, s := range coordinates {
-		var err error
-		if w[i], err = poly.ParseNumber(s); err != nil {
-			return nil, err
-		}
+	w, err := parseNumbers(coordinates)
+	if err != nil {
+		return nil, err
+	}
+	for i := range w {
 		if pin, pinned := v.pins[i]; pinned && !pin.Equal(w[i]) || v.p.Real && !w[i].IsReal() {
 			return nil, run.Undecidedf("its exact root is off the slice")
 		}

@@ -64,8 +64,19 @@ func (c *Circuit[T]) Numbers(x []poly.Number) []T {
 }
 
 // Forward returns the outputs for one input. They are valid until the next call.
-func (c *Circuit[T]) Forward(w, in []T) []T {
-	for l := range c.layers {
+func (c *Circuit[T]) Forward(w, in []T) []T { return c.forward(w, 0, in) }
+
+// ForwardFrom is Forward, given a layer's sums in place of the input.
+func (c *Circuit[T]) ForwardFrom(w []T, layer int, sums []T) []T {
+	values := c.layers[layer].value
+	for u, z := range sums {
+		values[u] = c.activation(layer, 0, z)
+	}
+	return c.forward(w, layer+1, values)
+}
+
+func (c *Circuit[T]) forward(w []T, first int, in []T) []T {
+	for l := first; l < len(c.layers); l++ {
 		s := &c.layers[l]
 		copy(s.in, in)
 		for u := range s.sum {

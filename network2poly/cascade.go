@@ -64,11 +64,9 @@ func Separate(ctx context.Context, eq network.Equations, pins network.Pins, opt 
 // WithoutLastActivation returns a copy of p whose outputs are the last layer's
 // sums, and the activation that it leaves out.
 func WithoutLastActivation(p *network.Problem) (*network.Problem, network.Activation) {
-	sums, layers := *p, slices.Clone(p.Net.Layers)
-	last := layers[len(layers)-1].Activation
-	layers[len(layers)-1].Activation = network.Activation{}
-	sums.Net, _ = network.New(p.Net.Inputs, layers...) // The shape was accepted before.
-	return &sums, last
+	sums, last := *p, len(p.Net.Layers)-1
+	sums.Net = upToSums(p.Net, last)
+	return &sums, p.Net.Layers[last].Activation
 }
 
 func hasParts(eq network.Equations) bool {

@@ -226,7 +226,8 @@ func TestGradientHoldsTheErrorsDerivatives(t *testing.T) {
 		var hessian ball.Matrix
 		require.NoError(t, g.Enclose(t.Context(), x, f, &hessian))
 		require.NoError(t, g.EncloseBig(t.Context(), a, bigs, bigF))
-		e, err := g.Error(t.Context(), x)
+		all, _, _ := enclosures(w)
+		e, err := g.Error(t.Context(), all)
 		require.NoError(t, err)
 
 		// sum adds up a product of two derivatives of each residual.

@@ -3,53 +3,38 @@ package network2poly
 import (
 	"cmp"
 	"context"
-	"math/big"
 	"slices"
 
-	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
-// maxRestrictedRows bounds the outputs, over all samples, that Restrict takes.
-const maxRestrictedRows = 5000
-
-// Restrict returns simpler equations, all of whose solutions are p's, for the
-// part of p's zero-error set that passes near the weights w. They often have a
-// Jacobian of full rank where p's do not. It fails with run.ErrUndecided if it
-// finds nothing to simplify.
+// Restrict returns simpler equations, in the weights up to a layer, all of whose
+// solutions are p's once the weights above are appended. They often have a Jacobian
+// of full rank where p's do not. It fails with run.ErrUndecided unless the layers
+// above take the given sums to p's targets, or if it finds nothing to simplify.
 //
-// If the last layer's sums at w are near rational preimages of the targets, it
-// takes those as the targets of the sums. And where one output's targets are
-// then a combination of the others', as they are behind a narrow layer, it asks
-// the same of that output's weights in place of its equations.
-func Restrict(ctx context.Context, p *network.Problem, w []complex128, opt run.Options) (*Reduction, error) {
-	if p.Train.Len()*p.Net.Outputs() > maxRestrictedRows {
+// The equations give that layer these sums, listed by sample and then by unit. And
+// where one unit's sums are a combination of the others', as they are behind a
+// narrow layer, they ask the same of that unit's weights instead.
+func Restrict(ctx context.Context, p *network.Problem, layer int, sums, above []poly.Number, opt run.Options) (*Reduction, error) {
+	isLast := layer == len(p.Net.Layers)-1
+	if !isLast && len(p.Constraints.Polys) > 0 {
 		return nil, errNoRestriction
 	}
-	q, last := WithoutLastActivation(p)
-	samples := make([]network.Sample, p.Train.Len())
-	for s := range samples {
-		in, targets := p.Train.Exact(s)
-		samples[s].In = in
-		for o, sum := range q.Net.Eval(w, p.Train.In.Row(s)) {
-			z, err := rationalPreimage(ctx, last, targets[o], sum, opt)
-			if err != nil {
-				return nil, err
-			}
-			samples[s].Out = append(samples[s].Out, z)
-		}
+	if reached, err := reachTargets(ctx, p, layer, sums, above); !reached {
+		return nil, cmp.Or(err, errNoRestriction)
 	}
-	var err error
-	if q.Train, err = network.NewSet(q.Net, samples); err != nil {
+	q, err := SumsOf(p, layer, sums)
+	if err != nil {
 		return nil, errNoRestriction
 	}
-	tied, ties := tieOutputs(q, samples)
-	if last.Degree() < 2 && len(ties) == 0 {
+	tied, ties := tieOutputs(q)
+	if isLast && p.Net.Layers[layer].Activation.Degree() < 2 && len(ties) == 0 {
 		return nil, errNoRestriction
 	}
-	q.Constraints.Polys, q.Layout = slices.Concat(p.Constraints.Polys, ties), network.Layout{}
+	q.Constraints.Polys = slices.Concat(p.Constraints.Polys, ties)
 	r, err := Reduce(ctx, q, opt)
 	if err != nil || r.Contradiction != "" {
 		return nil, cmp.Or(err, errNoRestriction)
@@ -58,68 +43,75 @@ func Restrict(ctx context.Context, p *network.Problem, w []complex128, opt run.O
 	return r, nil
 }
 
-var errNoRestriction = run.Undecidedf("the equations have no simpler form near the weights")
+var errNoRestriction = run.Undecidedf("the equations have no simpler form")
 
-// rationalPreimage returns the Gaussian rational z near start with a(z) = y.
-func rationalPreimage(ctx context.Context, a network.Activation, y poly.Number, start complex128, opt run.Options) (poly.Number, error) {
-	sys := Preimages(a, y)
-	ring, f := sys.Ring, sys.Polys[0]
-	switch {
-	case f.Degree() < 1:
-		return poly.Number{}, errNoRestriction
-	case f.Degree() == 1:
-		c, _ := f[1:].Constant()
-		return c.Neg().Quo(f[0].Coef), nil
-	case len(f) == 1:
-		return poly.Number{}, nil
+// SumsOf returns the problem, with no constraints, of giving a layer of p's
+// network these sums, listed by sample and then by unit.
+func SumsOf(p *network.Problem, layer int, sums []poly.Number) (*network.Problem, error) {
+	samples, units := make([]network.Sample, p.Train.Len()), p.Net.Layers[layer].Units
+	for s := range samples {
+		in, _ := p.Train.Exact(s)
+		samples[s] = network.Sample{In: in, Out: sums[s*units:][:units]}
 	}
-	// A rational root of a monic polynomial, times the common denominator, is an integer.
-	_, denominator := ring.Monic(f).Integers()
-	prover := isolate.NewProver(isolate.NewSystem(sys), opt)
-	zero, err := prover.Prove(ctx, []complex128{start}, denominator.BitLen()+4)
-	if err != nil {
-		return poly.Number{}, err
+	return network.NewProblem(upToSums(p.Net, layer), p.Real, samples)
+}
+
+// upToSums returns the part of net that ends in a layer's sums.
+func upToSums(net *network.Net, layer int) *network.Net {
+	layers := slices.Clone(net.Layers[:layer+1])
+	layers[layer].Activation = network.Activation{}
+	part, _ := network.New(net.Inputs, layers...) // The shape was accepted before.
+	return part
+}
+
+// reachTargets reports whether a layer's sums and the weights above give p's targets.
+func reachTargets(ctx context.Context, p *network.Problem, layer int, sums, above []poly.Number) (bool, error) {
+	units, circuit := p.Net.Layers[layer].Units, network.NewCircuit(p.Net, network.Numbers{})
+	w := append(make([]poly.Number, p.Net.NumWeights()-len(above)), above...)
+	bits := float64(longest(slices.Concat(sums, above)))
+	for _, l := range p.Net.Layers[layer:] {
+		bits *= float64(l.Activation.Degree() + 1)
 	}
-	scaled := zero.Box().Centre()[0].Mul(poly.FromInt(denominator))
-	nearest := func(x *big.Rat) *big.Rat {
-		integer, _ := new(big.Rat).SetString(x.FloatString(0))
-		return integer
+	if len(sums) != units*p.Train.Len() || bits > poly.MaxDigits {
+		return false, nil
 	}
-	z := poly.FromRat(nearest(scaled.Re()), nearest(scaled.Im())).Quo(poly.FromInt(denominator))
-	if !ring.Eval(f, []poly.Number{z}).IsZero() {
-		return z, errNoRestriction
+	for s := 0; s < p.Train.Len() && ctx.Err() == nil; s++ {
+		if _, targets := p.Train.Exact(s); !slices.EqualFunc(circuit.ForwardFrom(w, layer, sums[s*units:][:units]), targets, poly.Number.Equal) {
+			return false, nil
+		}
 	}
-	return z, nil
+	return ctx.Err() == nil, ctx.Err()
 }
 
 // tieOutputs returns the outputs of p, which are linear, whose targets are
 // combinations of earlier outputs' and of a bias, and the constraints that make
-// their weights the same combinations. It ties none unless the layer below is
+// their weights the same combinations. It ties none unless some layer is
 // too narrow for all the outputs.
-func tieOutputs(p *network.Problem, samples []network.Sample) (tied []bool, ties []poly.Poly) {
+func tieOutputs(p *network.Problem) (tied []bool, ties []poly.Poly) {
 	net, ring, l := p.Net, p.Constraints.Ring, len(p.Net.Layers)-1
 	outputs := net.Outputs()
 	tied = make([]bool, outputs)
-	if l == 0 || net.FanIn(l) >= outputs {
+	if !slices.ContainsFunc(net.Layers, func(layer network.Layer) bool { return layer.Units < outputs }) {
 		return tied, nil
 	}
 	// Each column carries its own label, the last for the bias, so that what is
 	// left of the labels is the relation.
 	columns := span{features: features{degrees: []int{1}}}
-	add := func(label int, entry func(network.Sample) poly.Number) (bool, []poly.Number) {
-		column, labels := make([]poly.Number, len(samples)), make([]poly.Number, outputs+1)
-		for s := range samples {
-			column[s] = entry(samples[s])
+	add := func(label int) (bool, []poly.Number) {
+		column, labels := make([]poly.Number, p.Train.Len()), make([]poly.Number, outputs+1)
+		for s := range column {
+			_, targets := p.Train.Exact(s)
+			column[s] = slices.Concat(targets, []poly.Number{poly.Int(1)})[label]
 		}
 		labels[label] = poly.Int(1)
 		return columns.add(column, labels)
 	}
 	if net.Layers[l].Bias {
-		add(outputs, func(network.Sample) poly.Number { return poly.Int(1) })
+		add(outputs)
 	}
 	for o := 0; o < outputs && columns.work < maxSpanWork; o++ {
 		var relation []poly.Number
-		tied[o], relation = add(o, func(s network.Sample) poly.Number { return s.Out[o] })
+		tied[o], relation = add(o)
 		for i := 0; tied[o] && i < net.Stride(l); i++ {
 			var tie poly.Poly
 			if i == net.FanIn(l) {
