@@ -141,9 +141,7 @@ func assemble(result *lift.Result, form []int64) *RUR {
 	groups := result.Groups
 	monic := groups[len(groups)-1]
 	r := &RUR{Form: form, Squarefree: integers(monic)}
-	for k, c := range r.Squarefree[1:] {
-		r.Denominator = append(r.Denominator, new(big.Int).Mul(c, big.NewInt(int64(k+1))))
-	}
+	r.Denominator = derivative(r.Squarefree)
 	for shape := result.Shape; len(shape) > 0; {
 		multiplicity, n := binary.Uvarint(shape)
 		r.Factors, shape = append(r.Factors, Factor{int(multiplicity), r.Squarefree}), shape[n:]

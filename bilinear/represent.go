@@ -52,7 +52,11 @@ type solver struct {
 // Without Prove, only small systems are proved. For the others, the caller can
 // often prove the roots at less cost than Verify.
 func Represent(ctx context.Context, sys poly.System, opt Options) (*RUR, error) {
-	return newSolver(sys, sys.Digest(), opt).solve(ctx)
+	s := newSolver(sys, sys.Digest(), opt)
+	if r := s.ownRepresentation(ctx); r != nil {
+		return r, nil
+	}
+	return s.solve(ctx)
 }
 
 func newSolver(sys poly.System, digest []byte, opt Options) *solver {

@@ -75,8 +75,7 @@ func (r *RUR) primes(purpose string, opt run.Options) *lift.Primes {
 func (r *RUR) goodPrime(ctx context.Context, primes *lift.Primes, avoid *big.Int) (krylov.Ring, error) {
 	for i := 0; i < maxAttempts && ctx.Err() == nil; i++ {
 		ring := krylov.Ring{Field: mont.New(primes.At(i))}
-		f := reduce(ring, r.Squarefree)
-		if len(f) == len(r.Squarefree) && (avoid == nil || ring.Plain.ReduceBig(avoid) != 0) && len(ring.GCD(f, ring.Derivative(f))) == 1 {
+		if (avoid == nil || ring.Plain.ReduceBig(avoid) != 0) && isSquarefreeAt(ring, r.Squarefree) {
 			return ring, nil
 		}
 	}

@@ -141,6 +141,9 @@ func (a end) compare(b end) int {
 	if order := cmp.Compare(a.nearest, b.nearest); order != 0 {
 		return order
 	}
+	if a.exact.Denom().Cmp(b.exact.Denom()) == 0 { // Unlike Rat.Cmp, this allocates nothing.
+		return a.exact.Num().Cmp(b.exact.Num())
+	}
 	return a.exact.Cmp(b.exact)
 }
 

@@ -74,7 +74,7 @@ func Settle(ctx context.Context, multiplicities []int, locate Locator, opt Optio
 		if err != nil {
 			return nil, err
 		}
-		grid, boxes := grid{pow10(digits)}, make([]Box, len(crowded))
+		grid, boxes := grid{digits, pow10(digits)}, make([]Box, len(crowded))
 		if err := opt.For(ctx, len(crowded), func(_, n int) error {
 			c := &cells[crowded[n]]
 			c.Box, c.key = grid.box(estimates[n], opt.Complex, c.key)
@@ -101,8 +101,11 @@ func Settle(ctx context.Context, multiplicities []int, locate Locator, opt Optio
 	return roots, nil
 }
 
-// A grid is the multiples of 1/scale, where scale is a power of ten.
-type grid struct{ scale *big.Int }
+// A grid is the multiples of 1/scale, where scale is 10^places.
+type grid struct {
+	places int
+	scale  *big.Int
+}
 
 // box returns the box round an estimate, and appends its grid point to key.
 func (g grid) box(e Estimate, isComplex bool, key []*big.Int) (Box, []*big.Int) {
@@ -139,4 +142,4 @@ func (g grid) nearest(x *big.Float) *big.Int {
 	return n
 }
 
-func (g grid) value(index *big.Int) *big.Rat { return new(big.Rat).SetFrac(index, g.scale) }
+func (g grid) value(index *big.Int) *big.Rat { return decimal{index, g.places}.rat(g.scale) }

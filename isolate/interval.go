@@ -2,18 +2,15 @@ package isolate
 
 import (
 	"encoding/json"
+	"errors"
 	"math/big"
 	"math/rand/v2"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/rootbox-dev/rootbox/internal/text"
+	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
-
-// MaxDigits bounds the length and the exponent of a decimal that is read.
-const MaxDigits = 200_000
 
 // An Interval is the closed interval from Lo to Hi, with Lo ≤ Hi. Its ends may
 // be shared, and must not be changed. Its JSON form is a pair of decimal strings.
@@ -63,16 +60,30 @@ func (v Interval) Round(digits int) Interval {
 // finite decimals, and otherwise rounded outward by less than 10⁻²⁰ of the
 // width (of the magnitude, for a single point).
 func (v Interval) Decimals() (lo, hi string) {
-	loDigits, loExact := v.Lo.FloatPrec()
-	hiDigits, hiExact := v.Hi.FloatPrec()
-	if loExact && hiExact {
-		return v.Lo.FloatString(loDigits), v.Hi.FloatString(hiDigits)
+	low, high := v.decimals()
+	return low.String(), high.String()
+}
+
+// CentreDecimals returns the centre and the radius of what Decimals returns.
+func (v Interval) CentreDecimals() (centre, radius string) {
+	low, high := v.decimals()
+	places := max(low.places, high.places) + 1
+	lo, hi := low.widen(places), high.widen(places)
+	half := hi.Rsh(hi.Sub(hi, lo), 1)
+	return decimal{lo.Add(lo, half), places}.String(), decimal{half, places}.String()
+}
+
+func (v Interval) decimals() (lo, hi decimal) {
+	lo, loEnds := decimalOf(v.Lo)
+	hi, hiEnds := decimalOf(v.Hi)
+	if loEnds && hiEnds {
+		return lo, hi
 	}
 	size := v.Width()
 	if size.Sign() == 0 {
 		size = v.Lo
 	}
-	return v.Round(21 + max(0, size.Denom().BitLen()-size.Num().BitLen()+1)*302/1000).Decimals()
+	return v.Round(21 + max(0, size.Denom().BitLen()-size.Num().BitLen()+1)*302/1000).decimals()
 }
 
 func (v Interval) String() string {
@@ -107,23 +118,11 @@ func (v *Interval) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-var decimalPattern = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-
 // parseDecimal reads a decimal such as "-1.52" or "1e-19" exactly.
 func parseDecimal(s string) (*big.Rat, error) {
-	if len(s) > MaxDigits {
-		return nil, run.Limitf("a decimal has %d characters, over the limit of %d", len(s), MaxDigits)
-	}
-	if !decimalPattern.MatchString(s) {
+	x, err := poly.ParseNumber(s)
+	if errors.Is(err, run.ErrInput) || !x.IsReal() || strings.Contains(s, "/") {
 		return nil, run.Inputf("%q is not a decimal", text.Clip(s))
 	}
-	if at := strings.IndexAny(s, "eE"); at >= 0 {
-		if exponent, err := strconv.Atoi(s[at+1:]); err != nil || exponent > MaxDigits || exponent < -MaxDigits {
-			return nil, run.Limitf("the exponent of %q is over the limit of %d", text.Clip(s), MaxDigits)
-		}
-	}
-	x, _ := new(big.Rat).SetString(s) // The checks above leave it no way to fail.
-	return x, nil
+	return x.Re(), err
 }
-
-func pow10(n int) *big.Int { return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil) }

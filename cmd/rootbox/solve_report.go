@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math/big"
 	"strings"
 
 	"github.com/rootbox-dev/rootbox"
@@ -28,15 +27,17 @@ func reportCounts(p *printer, s *rootbox.Solution) {
 func reportRoots(p *printer, s *rootbox.Solution) {
 	for n, root := range s.Roots {
 		coordinates := make([]string, len(s.Variables))
-		for i, x := range root.Centre() {
-			coordinates[i] = s.Variables[i] + " = " + exactDecimal(x.Re())
-			if im := x.Im(); im.Sign() != 0 {
-				coordinates[i] += map[int]string{-1: " - ", +1: " + "}[im.Sign()] + exactDecimal(new(big.Rat).Abs(im)) + "i"
+		var re, radius string // All real sides have one radius, a power of ten.
+		for i, name := range s.Variables {
+			re, radius = root.Re[i].CentreDecimals()
+			if coordinates[i] = name + " = " + re; root.Im != nil {
+				coordinates[i] += imaginaryPart(root.Im[i])
 			}
 		}
-		side := root.Re[0]
-		digits, _ := new(big.Rat).Sub(side.Hi, side.Centre()).FloatPrec() // The radius is a power of ten.
-		remark := strings.TrimSuffix(fmt.Sprintf("± 1e%d", -digits), "e0")
+		remark := "± 1"
+		if _, places, ok := strings.Cut(radius, "."); ok {
+			remark += fmt.Sprintf("e-%d", len(places))
+		}
 		if root.Multiplicity > 1 {
 			remark += fmt.Sprintf(", multiplicity %d", root.Multiplicity)
 		}
@@ -44,7 +45,14 @@ func reportRoots(p *printer, s *rootbox.Solution) {
 	}
 }
 
-func exactDecimal(x *big.Rat) string {
-	decimal, _ := isolate.Interval{Lo: x, Hi: x}.Decimals()
-	return decimal
+// imaginaryPart returns what follows a real part, such as " - 2i".
+func imaginaryPart(side isolate.Interval) string {
+	switch centre, _ := side.CentreDecimals(); {
+	case centre == "0":
+		return ""
+	case centre[0] == '-':
+		return " - " + centre[1:] + "i"
+	default:
+		return " + " + centre + "i"
+	}
 }

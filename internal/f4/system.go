@@ -72,23 +72,28 @@ type Source struct {
 // NewSource prepares sys for Reduce.
 func NewSource(sys poly.System) *Source {
 	s := &Source{sys: sys, supports: make([][]uint32, len(sys.Polys))}
-	type use struct {
-		mono  poly.Monomial
-		index *uint32
-	}
-	var uses []use
+	seen := map[string]uint32{} // Monomials are numbered as met, and then as sorted.
 	for i, p := range sys.Polys {
 		s.supports[i] = make([]uint32, len(p))
 		for k, t := range p {
-			uses = append(uses, use{t.Mono, &s.supports[i][k]})
+			key := t.Mono.Key()
+			number, ok := seen[key]
+			if !ok {
+				number = uint32(len(seen))
+				seen[key], s.monomials = number, append(s.monomials, t.Mono)
+			}
+			s.supports[i][k] = number
 		}
 	}
-	slices.SortFunc(uses, func(a, b use) int { return sys.Ring.Compare(b.mono, a.mono) })
-	for k, u := range uses {
-		if k == 0 || !slices.Equal(u.mono, uses[k-1].mono) {
-			s.monomials = append(s.monomials, u.mono)
+	slices.SortFunc(s.monomials, func(a, b poly.Monomial) int { return sys.Ring.Compare(b, a) })
+	sorted := make([]uint32, len(seen))
+	for k, m := range s.monomials {
+		sorted[seen[m.Key()]] = uint32(k)
+	}
+	for _, support := range s.supports {
+		for k, number := range support {
+			support[k] = sorted[number]
 		}
-		*u.index = uint32(len(s.monomials) - 1)
 	}
 	return s
 }

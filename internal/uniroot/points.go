@@ -18,6 +18,7 @@ type Points struct {
 
 	roots       []root
 	coordinates []fraction
+	plain       bool // the only coordinate is t itself
 }
 
 // A fraction is the function numerator/(scale·p′).
@@ -46,7 +47,20 @@ func NewPoints(ctx context.Context, p []*big.Int, numerators [][]*big.Int, scale
 	for i, numerator := range numerators {
 		ps.coordinates = append(ps.coordinates, fraction{newPolynomial(numerator), integer(scales[i])})
 	}
+	ps.plain = len(numerators) == 1 && isRootItself(p, numerators[0], scales[0])
 	return ps, nil
+}
+
+// isRootItself reports whether numerator is scale·(t·p′ − n·p).
+func isRootItself(p, numerator []*big.Int, scale *big.Int) bool {
+	var want big.Int
+	for k, c := range p {
+		want.Mul(want.Mul(c, scale), big.NewInt(int64(k-len(p)+1)))
+		if k < len(numerator) && want.Cmp(numerator[k]) != 0 || k >= len(numerator) && want.Sign() != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // Len returns the number of real points and conjugate pairs.
@@ -54,7 +68,12 @@ func (ps *Points) Len() int { return len(ps.roots) }
 
 // Enclose returns coordinates that are proved to be within 2^−bits of point k's.
 func (ps *Points) Enclose(ctx context.Context, k, bits int) ([]Point, error) {
-	return ps.roots[k].enclose(ctx, ps.coordinates, -bits)
+	r := &ps.roots[k]
+	if !ps.plain {
+		return r.enclose(ctx, ps.coordinates, -bits)
+	}
+	err := r.refine(ctx, float64(-bits-1))
+	return []Point{r.centre}, err
 }
 
 // Approximate returns point k's coordinates from a value of t that is within

@@ -32,7 +32,7 @@ type search struct {
 	poly    *polynomial
 	nodes   []node
 	turn    float64 // the angle of the first guesses
-	mayLeap bool    // rings of nodes may shrink at once
+	bold    bool    // shortcuts are allowed, such as shrinking a ring of nodes at once
 	closest float64 // distinct roots are more than 2^closest apart
 }
 
@@ -48,7 +48,11 @@ func (s *search) run(ctx context.Context) error {
 	for i := range all {
 		all[i] = i
 	}
-	return s.solve(ctx, all, origin, circles(s.poly.logs, s.turn))
+	starts, err := s.guesses(ctx)
+	if err != nil {
+		return err
+	}
+	return s.solve(ctx, all, origin, starts)
 }
 
 // place moves node i to centre + offset.

@@ -4,7 +4,43 @@ import (
 	"context"
 	"math"
 	"math/big"
+	"math/cmplx"
+	"slices"
 )
+
+// guesses returns first guesses at the roots. If the polynomial is one in xᵏ, as
+// even ones are, or x times that, they are the k-th roots of that one's roots.
+func (s *search) guesses(ctx context.Context) ([]wide, error) {
+	coefs := s.poly.coefs
+	atZero := slices.IndexFunc(coefs, func(c *big.Int) bool { return c.Sign() != 0 })
+	k := 0
+	for e, c := range coefs[atZero:] {
+		for c.Sign() != 0 && e != 0 {
+			k, e = e, k%e
+		}
+	}
+	if k < 2 || !s.bold {
+		return circles(s.poly.logs, s.turn), nil
+	}
+	var deflated []*big.Int
+	for e := atZero; e < len(coefs); e += k {
+		deflated = append(deflated, coefs[e])
+	}
+	inner := newSearch(newPolynomial(deflated), 0, s.Options)
+	if err := inner.run(ctx); err != nil {
+		return nil, err
+	}
+	guesses := make([]wide, atZero, len(s.nodes))
+	for n, node := range inner.nodes {
+		// Nodes must be distinct, even those of a cluster that floats cannot resolve.
+		y := node.at.wide()
+		log, angle := y.log()/float64(k), cmplx.Phase(y.m)/float64(k)
+		for j := range k {
+			guesses = append(guesses, wideExp2(log, angle+2*math.Pi*float64(j)/float64(k)+0x1p-44*float64(n)))
+		}
+	}
+	return guesses, nil
+}
 
 // circles returns first guesses at the roots of a polynomial whose coefficients
 // have these logarithms. Each edge of the upper convex hull of the logarithms,

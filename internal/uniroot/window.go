@@ -97,7 +97,7 @@ func (w *window) converge(ctx context.Context) error {
 		if !slices.ContainsFunc(moving, w.inCore) || calm > 4 {
 			return nil
 		}
-		if err := w.advance(ctx, form, moving, round > 0 && w.mayLeap); err != nil {
+		if err := w.advance(ctx, form, moving, round > 0 && w.bold); err != nil {
 			return err
 		}
 	}
