@@ -50,9 +50,7 @@ func (j *job) checkReach(ctx context.Context) error {
 	if j.Route != RouteAuto || estimate.Cmp(big.NewInt(maxEstimate)) <= 0 {
 		return nil
 	}
-	opt := groebner.Options{Options: j.Options}
-	opt.MaxWork = cmp.Or(opt.MaxWork, quickWork)
-	shape, err := groebner.Measure(ctx, j.sys, opt)
+	shape, err := j.measureQuickly(ctx)
 	switch {
 	case errors.Is(err, run.ErrLimit):
 		return run.Limitf("the system has up to %.3g solutions by Bézout's bound, over the limit of %d, and no quick Gröbner basis; "+
@@ -61,4 +59,18 @@ func (j *job) checkReach(ctx context.Context) error {
 		return run.Limitf("the system has %v solutions, over the limit of %d", shape.ExactDegree, maxEstimate)
 	}
 	return err
+}
+
+// measureQuickly returns the shape, or an ErrLimit if that takes over quickWork.
+func (j *job) measureQuickly(ctx context.Context) (groebner.Shape, error) {
+	opt := groebner.Options{Options: j.Options}
+	opt.MaxWork = cmp.Or(opt.MaxWork, quickWork)
+	var exponents int64 // Each step reads them all.
+	for _, p := range j.sys.Polys {
+		exponents += int64(len(p)) * int64(len(j.sys.Ring.Vars))
+	}
+	if exponents > quickWork {
+		return groebner.Shape{}, run.ErrLimit
+	}
+	return groebner.Measure(ctx, j.sys, opt)
 }

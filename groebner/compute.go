@@ -131,7 +131,11 @@ func (p problem) solveRational(ctx context.Context, opt Options) (*Basis, error)
 			words = max(words, int64(t.Coef.BitLen()/64))
 		}
 	}
-	b, err := buchberger(ctx, p.sys, newBudget(firstAttempt+4*words*words, opt.Options), opt.Options)
+	steps := int64(firstAttempt)
+	if p.sys.Ring.Order != poly.GrevLex { // Here it either ends soon or swells.
+		steps /= 4
+	}
+	b, err := buchberger(ctx, p.sys, newBudget(steps+4*words*words, opt.Options), opt.Options)
 	switch {
 	case err == nil:
 		return p.restrict(b), nil

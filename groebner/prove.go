@@ -19,10 +19,11 @@ import (
 // a proved grevlex basis gives a grevlex basis of the input. A basis in another
 // order is then checked against this one.
 
-// The largest answers for which a proof is tried unasked.
+// The largest answers and inputs for which a proof is tried unasked.
 const (
-	cheapElements = 64
-	cheapBits     = 1 << 19
+	cheapElements   = 64
+	cheapAnswerBits = 1 << 17
+	cheapInputBits  = 1 << 13
 )
 
 var errRefuted = run.Undecidedf("the basis that the primes gave fails its exact check; try another seed")
@@ -39,18 +40,18 @@ func (p problem) insist(ctx context.Context, opt Options) (*Basis, error) {
 // proveIfCheap returns the proved answer, or nil if that is not quickly found.
 // probable is the answer, or its leading monomials.
 func (p problem) proveIfCheap(ctx context.Context, probable *Basis, opt run.Options) (b *Basis, err error) {
-	bits := 0
+	answerBits, inputBits := 0, 0
 	for _, v := range probable.vectors {
 		for k := range v.Num {
-			bits += v.Num[k].BitLen()
+			answerBits += v.Num[k].BitLen()
 		}
 	}
 	for _, f := range p.sys.Polys {
 		for _, t := range f {
-			bits += cheapElements * t.Coef.BitLen()
+			inputBits += t.Coef.BitLen()
 		}
 	}
-	if len(probable.Leading) > cheapElements || bits > cheapBits {
+	if len(probable.Leading) > cheapElements || answerBits > cheapAnswerBits || inputBits > cheapInputBits {
 		return nil, nil
 	}
 	limit := newBudget(cheapProof, opt)
@@ -105,7 +106,13 @@ func (p problem) prove(ctx context.Context, candidate *Basis, limit *budget, opt
 // provedGraded returns the proved grevlex basis of sys.
 func provedGraded(ctx context.Context, sys poly.System, limit *budget, opt Options) (*Basis, error) {
 	n := len(sys.Ring.Vars)
-	homogeneous := homogenise(sys.WithOrder(poly.GrevLex))
+	if sys.Ring.Order != poly.GrevLex { // In grevlex the caller has tried this.
+		sys = sys.WithOrder(poly.GrevLex)
+		if b, err := buchberger(ctx, sys, newBudget(firstAttempt, opt.Options), opt.Options); !errors.Is(err, run.ErrLimit) {
+			return b, err
+		}
+	}
+	homogeneous := homogenise(sys)
 	b, err := newRoute(problem{sys: homogeneous}).lift(ctx, opt)
 	if err != nil {
 		return nil, err

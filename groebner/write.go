@@ -4,10 +4,10 @@ import (
 	"context"
 	"io"
 	"math/big"
-	"math/bits"
-	"slices"
 	"strconv"
 
+	"github.com/rootbox-dev/rootbox/internal/lift"
+	"github.com/rootbox-dev/rootbox/internal/radix"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -52,14 +52,21 @@ func (b *Basis) WriteList(ctx context.Context, w io.Writer, separator string, op
 	close(turns[0])
 	ctx, fail := context.WithCancel(ctx)
 	defer fail()
-	texts := make([][]byte, opt.Workers())
-	return opt.For(ctx, len(pieces), func(worker, i int) error {
+	texts, batches, table := make([][]byte, opt.Workers()), make([]*radix.Batch, opt.Workers()), radix.NewTable(b.longest())
+	for worker := range batches {
+		batches[worker] = table.NewBatch()
+	}
+	return opt.For(ctx, len(pieces), func(worker, i int) (err error) {
 		text := texts[worker][:0]
 		for _, p := range pieces[i] {
 			if p.from == 0 && p.poly > 0 {
 				text = append(text, separator...)
 			}
-			text = b.appendPiece(text, p, names)
+			if b.gaussian || b.Ring.Char != 0 {
+				text = b.appendPiece(text, p, names)
+			} else if text, err = b.appendFractions(ctx, text, p, names, batches[worker]); err != nil {
+				return err
+			}
 		}
 		texts[worker] = text
 		select {
@@ -67,8 +74,7 @@ func (b *Basis) WriteList(ctx context.Context, w io.Writer, separator string, op
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		_, err := w.Write(text)
-		if err != nil {
+		if _, err := w.Write(text); err != nil {
 			fail()
 			return err
 		}
@@ -97,9 +103,9 @@ func (b *Basis) pieces() (runs [][]piece) {
 	return runs
 }
 
+// appendPiece appends terms over Q(i) or modulo a prime.
 func (b *Basis) appendPiece(text []byte, p piece, names [][]byte) []byte {
-	switch {
-	case b.gaussian:
+	if b.gaussian {
 		terms := b.exact(p.poly, p.from, p.to).over(b.vectors[p.poly].Den)
 		if len(terms) == 0 {
 			return text
@@ -109,8 +115,6 @@ func (b *Basis) appendPiece(text []byte, p piece, names [][]byte) []byte {
 			text = append(text, '+')
 		}
 		return append(text, printed...)
-	case b.Ring.Char == 0:
-		return b.appendFractions(text, p, names)
 	}
 	row := b.terms.Polys[p.poly]
 	for k := p.from; k < p.to; k++ {
@@ -132,63 +136,68 @@ func appendName(text []byte, one bool, name []byte) []byte {
 	return append(text, name...)
 }
 
-func (b *Basis) appendFractions(text []byte, p piece, names [][]byte) []byte {
-	v, support := b.vectors[p.poly], b.terms.Polys[p.poly].Support
+// A fraction is a coefficient in lowest terms, by its numbers in a batch.
+type fraction struct {
+	term, num, den   int // den is −1 for an integer
+	positive, isUnit bool
+}
+
+func (b *Basis) appendFractions(ctx context.Context, text []byte, p piece, names [][]byte, batch *radix.Batch) ([]byte, error) {
+	support := b.terms.Polys[p.poly].Support
 	if p.from == 0 {
 		text, p.from = appendName(append(text, '1'), true, names[support[0]]), 1
 	}
-	var num, den, rest big.Int
-	printed := map[uint64][]byte{} // denominators, by the short factor that they lost
-	for k, common := range v.Common(p.from, p.to) {
-		if num.QuoRem(&v.Num[k], common, &rest); num.Sign() > 0 {
+	fractions := lowestTerms(b.vectors[p.poly], p, batch)
+	if err := batch.Convert(ctx); err != nil {
+		return nil, err
+	}
+	printed := map[int][]byte{} // denominators
+	for _, f := range fractions {
+		if f.positive {
 			text = append(text, '+')
 		}
-		one, whole := num.BitLen() == 1, common.Cmp(v.Den) == 0
-		text = appendDecimal(text, &num)
-		if known := printed[common.Uint64()]; known != nil && common.IsUint64() {
+		text = batch.Append(text, f.num)
+		if known := printed[f.den]; known != nil {
 			text = append(text, known...)
-		} else if start := len(text); !whole {
-			den.QuoRem(v.Den, common, &rest)
-			if text = appendDecimal(append(text, '/'), &den); common.IsUint64() {
-				printed[common.Uint64()] = text[start:]
-			}
+		} else if start := len(text); f.den >= 0 {
+			text = batch.Append(append(text, '/'), f.den)
+			printed[f.den] = text[start:]
 		}
-		text = appendName(text, one && whole, names[support[k]])
+		text = appendName(text, f.isUnit, names[support[f.term]])
 	}
-	return text
+	return text, nil
 }
 
-// appendDecimal appends x ≠ 0, and spoils it. Unlike x.Append it allocates nothing
-// for short numbers, which halves their time.
-func appendDecimal(text []byte, x *big.Int) []byte {
-	const (
-		maxWords = 32
-		digits   = 9 + bits.UintSize/64*10 // that fit in a word
-		base     = 1e9 * (1 + bits.UintSize/64*(1e10-1))
-	)
-	words := x.Bits()
-	if len(words) > maxWords {
-		return x.Append(text, 10)
+// lowestTerms fills a batch with the nonzero coefficients of a piece.
+func lowestTerms(v lift.Vector, p piece, batch *radix.Batch) (fractions []fraction) {
+	batch.Reset()
+	var rest big.Int
+	quotient := func(x, by *big.Int) int {
+		k, z := batch.Add()
+		z.QuoRem(x, by, &rest)
+		return k
 	}
-	if x.Sign() < 0 {
-		text = append(text, '-')
-	}
-	low := make([]uint, 0, maxWords+4)
-	for len(words) > 1 {
-		var rest, quotient uint
-		for i, word := range slices.Backward(words) {
-			quotient, rest = bits.Div(rest, uint(word), base)
-			words[i] = big.Word(quotient)
+	dens := map[uint64]int{} // by the short factor that they lost
+	for k, common := range v.Common(p.from, p.to) {
+		f := fraction{term: k, num: quotient(&v.Num[k], common), positive: v.Num[k].Sign() > 0}
+		if den, known := dens[common.Uint64()]; known && common.IsUint64() {
+			f.den = den
+		} else if common.Cmp(v.Den) == 0 {
+			f.den, f.isUnit = -1, common.CmpAbs(&v.Num[k]) == 0
+		} else if f.den = quotient(v.Den, common); common.IsUint64() {
+			dens[common.Uint64()] = f.den
 		}
-		if low = append(low, rest); words[len(words)-1] == 0 {
-			words = words[:len(words)-1]
+		fractions = append(fractions, f)
+	}
+	return fractions
+}
+
+// longest returns the bits in the longest numerator or denominator.
+func (b *Basis) longest() (bitLen int) {
+	for _, v := range b.vectors {
+		for k := range v.Num {
+			bitLen = max(bitLen, v.Num[k].BitLen(), v.Den.BitLen())
 		}
 	}
-	text = strconv.AppendUint(text, uint64(words[0]), 10)
-	var scratch [digits]byte
-	for _, part := range slices.Backward(low) {
-		printed := strconv.AppendUint(scratch[:0], uint64(part), 10)
-		text = append(append(text, "0000000000000000000"[:digits-len(printed)]...), printed...)
-	}
-	return text
+	return bitLen
 }

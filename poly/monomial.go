@@ -61,7 +61,7 @@ func (m Monomial) LCM(n Monomial) Monomial {
 }
 
 // Key returns a string that identifies m among its ring's monomials, for maps.
-func (m Monomial) Key() string { return string(m.appendKey(nil)) }
+func (m Monomial) Key() string { return string(m.appendKey(make([]byte, 0, len(m)))) }
 
 func (m Monomial) appendKey(key []byte) []byte {
 	for _, e := range m {
