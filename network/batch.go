@@ -18,7 +18,11 @@ func (e *Engine) mulAdd(c, a *dense.Matrix, op dense.Op, b *dense.Matrix) {
 		with = *e.crew
 	}
 	// The product fails only when its context ends, which a crew's owner checks.
-	_ = dense.MulAdd(with.ctx, with.opt, c, 1, a, op, b, dense.Plain)
+	if e.allReal {
+		_ = dense.MulAddReal(with.ctx, with.opt, c, a, op, b)
+	} else {
+		_ = dense.MulAdd(with.ctx, with.opt, c, 1, a, op, b, dense.Plain)
+	}
 }
 
 // A crew shares out an engine's products, and leaves them unfinished once its context ends.

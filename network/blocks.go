@@ -25,6 +25,7 @@ type splitter struct {
 	opt     run.Options
 	rows    int // in a block
 	engines []*Engine
+	allReal bool // as in an Engine
 }
 
 func newSplitter(net *Net, opt run.Options) splitter {
@@ -81,6 +82,7 @@ func (s *splitter) eachOf(ctx context.Context, samples, shares, worker, share in
 func (s *splitter) engine(worker int) *Engine {
 	if s.engines[worker] == nil {
 		s.engines[worker] = s.net.NewEngine()
+		s.engines[worker].allReal = s.allReal
 	}
 	return s.engines[worker]
 }

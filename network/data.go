@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/rootbox-dev/rootbox/internal/jsontree"
-	"github.com/rootbox-dev/rootbox/internal/table"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -159,9 +158,6 @@ func (l *loader) open(ctx context.Context, path string, wanted, header []string)
 		return sheet{}, run.Inputf("%w", err)
 	}
 	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err == nil && info.Size() > table.MaxBytes {
-		return sheet{}, run.Limitf("%s: the file is over the size limit of %d MB", path, table.MaxBytes>>20)
-	}
 	l.opt.Report(run.Progress{Phase: "reading", Detail: filepath.Base(path)})
 	t, err := readSheet(ctx, file, wanted, header, l.opt)
 	if err != nil {

@@ -22,6 +22,7 @@ type Engine struct {
 	order    int // the highest derivative of the activations that is up to date
 	scratch  dense.Matrix
 	crew     *crew // nil unless the block is a whole set
+	allReal  bool  // no weight, input or coefficient has an imaginary part
 	ones     []complex128
 }
 

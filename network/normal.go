@@ -59,6 +59,7 @@ func NewNormal(net *Net, set *Set, realWeights bool, opt run.Options) *Normal {
 		splitter: newSplitter(net, opt), set: set, gradient: make([]complex128, net.NumWeights()),
 		real: realWeights, complexRows: realWeights && (!net.IsReal() || !set.IsReal()),
 	}
+	n.allReal = realWeights && !n.complexRows
 	if n.whole.Normal = n; realWeights {
 		n.method = chooseMethod[float64](n)
 	} else {

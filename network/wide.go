@@ -28,7 +28,7 @@ type wide[T dense.Scalar] struct {
 
 func newWide[T dense.Scalar](n *Normal) *wide[T] {
 	d := &wide[T]{Normal: n, engine: n.net.NewEngine()}
-	d.engine.crew = &d.crew
+	d.engine.crew, d.engine.allReal = &d.crew, n.allReal
 	return d
 }
 
@@ -111,6 +111,9 @@ func (d *wide[T]) sumLayers(ctx context.Context, k *dense.Matrix, transposed boo
 func (d *wide[T]) square(ctx context.Context, dst, a *dense.Matrix, transposed bool) error {
 	if !transposed {
 		dst.Reset(a.Rows, a.Rows)
+		if d.allReal {
+			return dense.AddUpperGramReal(ctx, d.opt, dst, a, dense.Adjoint)
+		}
 		return dense.AddUpperGram(ctx, d.opt, dst, a, dense.Adjoint)
 	}
 	d.other.Copy(a, dense.Plain)
@@ -152,9 +155,16 @@ func (d *wide[T]) isFactored() bool { return true }
 
 func (d *wide[T]) correct(ctx context.Context, u, v, trial []complex128, _ float64) (float64, error) {
 	d.crew.ctx = ctx
-	d.missed = append(d.missed[:0], d.engine.residuals(d.engine.Forward(trial, &d.set.In), d.set.Out.Data)...)
+	d.missed = resize(d.missed, len(d.r))
+	// Other engines go to the trial, so that this one keeps its values at w.
+	err := d.each(ctx, d.set.Len(), d.shares(d.set.Len(), maxShares), func(b block) error {
+		copy(d.missed[b.first*d.net.Outputs():], b.residuals(b.Forward(trial, b.of(&d.set.In)), b.of(&d.set.Out).Data))
+		return nil
+	})
+	if err != nil {
+		return 0, err
+	}
 	e := dense.Norm2(d.missed) / float64(d.set.Len())
-	d.engine.Forward(d.w, &d.set.In)
 	dense.Axpy(d.missed, -1, d.engine.pushForward(d.w, v))
 	d.solveFor(u, d.missed)
 	return e, ctx.Err()

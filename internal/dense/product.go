@@ -57,10 +57,11 @@ func Mirror[T Scalar](g *Mat[T]) {
 
 // A product is the update c += alpha·op(a)·op(b).
 type product[T Scalar] struct {
-	c, a, b  Mat[T]
-	opA, opB Op
-	alpha    float64
-	upper    bool // entries below c's diagonal may be left with any value
+	c, a, b   Mat[T]
+	opA, opB  Op
+	alpha     float64
+	upper     bool // entries below c's diagonal may be left with any value
+	realParts bool // a and b are complex, but their imaginary parts are 0
 }
 
 const (
@@ -112,6 +113,9 @@ type packing struct {
 var packings = sync.Pool{New: func() any { return new(packing) }}
 
 func (p *product[T]) addBlock(ctx context.Context, top, left, rows, cols int) error {
+	if p.realParts {
+		return p.addRealBlock(ctx, top, left, rows, cols)
+	}
 	w := width[T]()
 	height, span := tileHeight/w, tileWidth()/w
 	_, depth := p.a.shape(p.opA)

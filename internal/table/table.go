@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,6 +59,11 @@ type cells interface {
 // Read reads a table in any supported form. The names that the caller will
 // look for help it tell a header from a title.
 func Read(ctx context.Context, r io.Reader, wanted []string, opt run.Options) (t *Table, err error) {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
+			return nil, errTooLarge
+		}
+	}
 	buffered := bufio.NewReader(stoppable{ctx, r})
 	switch start, _ := buffered.Peek(6); {
 	case bytes.HasPrefix(start, []byte("\x93NUMPY")):
