@@ -107,9 +107,11 @@ func NewEarlyStop(p *Problem, opt run.Options) *EarlyStop {
 	if p.Validation == nil {
 		return nil
 	}
+	s := newSplitter(p.Net, opt)
+	s.allReal = p.Real && p.Net.IsReal() && p.Validation.IsReal()
 	return &EarlyStop{
 		Patience: min(minPatience+patienceWork/(p.Train.Len()*p.Net.NumWeights()), maxPatience),
-		splitter: newSplitter(p.Net, opt), set: p.Validation,
+		splitter: s, set: p.Validation,
 		MinGain: minGain, least: math.Inf(1), marker: math.Inf(1),
 	}
 }

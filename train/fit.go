@@ -20,6 +20,7 @@ const (
 	defaultTolerance = 1e-28
 	roundingLevel    = 1e-22 // below it, a run ends once it fails to halve E
 	exactFit         = 1e-20 // below it, a stall counts as convergence
+	negligible       = 1e-12 // below it, a fit to data files ends once it fails to halve E
 	blowUpLevel      = 1e10
 )
 
@@ -239,6 +240,11 @@ func (t *trainer) judge(ctx context.Context, done int) (Reason, error) {
 		return ReachedTolerance, nil
 	case t.opt.Tolerance <= 0 && t.e <= roundingLevel*t.power && !t.halved(done):
 		return ReachedRounding, nil
+	case t.opt.Tolerance == 0 && t.opt.Method == Damped && len(t.p.Files) > 0 && t.e <= negligible*t.power && !t.halved(done):
+		// Targets with a large mean have far more power than there is to explain.
+		if m, err := network.Measure(ctx, t.p.Net, t.w, t.p.Train, t.opt.Options); err != nil || 1-m.R2 <= negligible {
+			return Negligible, err
+		}
 	}
 	return "", nil
 }
@@ -276,7 +282,7 @@ func (t *trainer) conclude(ctx context.Context, reason Reason) (r *Result, err e
 
 func (t *trainer) status(reason Reason) Status {
 	switch {
-	case reason == ReachedTolerance, reason == ReachedRounding, reason == StoppedEarly && t.opt.Tolerance <= 0:
+	case reason == ReachedTolerance, reason == ReachedRounding, reason == Negligible, reason == StoppedEarly && t.opt.Tolerance <= 0:
 		return Converged
 	case reason == NotFinite:
 		return Undefined

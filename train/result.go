@@ -27,6 +27,7 @@ type Reason string
 const (
 	ReachedTolerance Reason = "the error reached the tolerance"
 	ReachedRounding  Reason = "the error reached the level of rounding"
+	Negligible       Reason = "the error is negligible, and falls only slowly"
 	StoppedEarly     Reason = "the validation error stopped falling"
 	NoProgress       Reason = "the error stopped falling, as at a local minimum"
 	OutOfIterations  Reason = "the iterations ran out"

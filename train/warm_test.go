@@ -77,3 +77,20 @@ func TestRawUnitsDoNotStopTraining(t *testing.T) {
 	require.NoError(t, err)
 	require.Greater(t, m.R2, 0.999)
 }
+
+func TestASlowFitEndsOnceItsErrorIsNegligible(t *testing.T) {
+	for _, offset := range []float64{0, 1e7} {
+		path := dataFile(t, func(w io.Writer) (err error) {
+			for x := -1.0; x < 1 && err == nil; x += 1.0 / 32 {
+				_, err = fmt.Fprintf(w, "%v,%v\n", x, offset+math.Sin(3*x))
+			}
+			return err
+		})
+		p := parse(t, `{"weights": "real", "data": {"train": `+path+`},
+			"layers": [{"units": 30, "activation": "tanh", "bias": true}, {"units": 1, "activation": "linear", "bias": true}]}`)
+		r := fit(t, p, nil, train.Options{})
+		require.Equal(t, train.Converged, r.Status)
+		require.Less(t, r.Iterations, 300)
+		require.Less(t, r.Error, 1e-12+1e-22*offset*offset)
+	}
+}
