@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rootbox-dev/rootbox"
+	"github.com/rootbox-dev/rootbox/groebner"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -131,5 +132,28 @@ func BenchmarkSolveByTracking(b *testing.B) {
 				require.NoError(b, err)
 			}
 		})
+	}
+}
+
+// Some roots of these systems are so far out that their terms overflow a double.
+func TestTrackingCopesWithCoefficientsOfAllSizes(t *testing.T) {
+	for seed := range uint64(25) {
+		rng := rand.New(rand.NewPCG(seed, 16))
+		sys := squareSystem(t, 5, func(int) string {
+			var terms []string
+			for k := range 6 {
+				term := fmt.Sprintf("(%de%d)", 2*rng.IntN(999)-999, rng.IntN(33)-16)
+				for range min(k, 1) * (1 + rng.IntN(5)) {
+					term += fmt.Sprint("*x", 1+rng.IntN(5))
+				}
+				terms = append(terms, term)
+			}
+			return strings.Join(terms, "+")
+		})
+		answer, err := rootbox.Count(t.Context(), sys, nil, rootbox.SolveOptions{Route: rootbox.RouteHomotopy})
+		require.NoError(t, err, seed)
+		shape, err := groebner.Measure(t.Context(), sys, groebner.Options{})
+		require.NoError(t, err, seed)
+		assert.Equal(t, []any{rootbox.RouteHomotopy, shape.Degree}, []any{answer.Route, *answer.Degree}, seed)
 	}
 }

@@ -119,14 +119,14 @@ func (p *Prover) prove(ctx context.Context, bits, maxPrec int) (*Zero, error) {
 		err := p.converge(ctx)
 		if err == nil {
 			z, err = p.finish(ctx, bits)
+		} else if errors.Is(err, errWanders) || !p.inDoubles() && !p.bigInverse {
+			p.restore() // An inverse in doubles may have led far astray.
 		}
 		switch {
 		case err == nil:
 			return z, nil
 		case !errors.Is(err, errRounding) && !errors.Is(err, errWanders):
 			return nil, err
-		case errors.Is(err, errWanders):
-			p.restore()
 		}
 		switch {
 		case p.inDoubles():

@@ -104,7 +104,7 @@ func isUpper(point []lanes.Number) bool {
 func (s *search) collect(ctx context.Context, endings []ending, which, roots []int, e effort) error {
 	zeros := make([]*isolate.Zero, len(which))
 	if err := s.For(ctx, len(which), func(worker, k int) (err error) {
-		roots[which[k]], zeros[k], err = s.prove(ctx, s.proversOf(worker), endings[which[k]].point, e)
+		roots[which[k]], zeros[k], err = s.prove(ctx, s.proversOf(worker), endings[which[k]], e)
 		if errors.Is(err, run.ErrUndecided) {
 			return nil
 		}
@@ -129,17 +129,17 @@ func (s *search) collect(ctx context.Context, endings []ending, which, roots []i
 	return nil
 }
 
-// prove returns the index of the known root at point, or else a proof.
-func (s *search) prove(ctx context.Context, p *provers, point []lanes.Number, e effort) (int, *isolate.Zero, error) {
+// prove returns the index of the known root at an ending, or else a proof.
+func (s *search) prove(ctx context.Context, p *provers, end ending, e effort) (int, *isolate.Zero, error) {
 	if e.extended || !s.sys.modest {
-		start, err := s.inputPointBig(ctx, point)
+		start, err := s.inputPointBig(ctx, end)
 		if err != nil {
 			return lost, nil, err
 		}
 		z, err := p.full.ProveBig(ctx, start, isolate.AnyWidth)
 		return lost, z, err
 	}
-	balls, err := s.inputPoint(ctx, point)
+	balls, err := s.inputPoint(ctx, end)
 	if index := s.roots.Near(balls); err != nil || index != lost {
 		return index, nil, err
 	}

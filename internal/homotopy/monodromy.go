@@ -51,7 +51,7 @@ func (s *search) seed(ctx context.Context, h *family) error {
 		paths := make([]path, 32)
 		for k := range paths {
 			l, start := s.newLoop(float64(try))
-			paths[k] = path{start, 1, &l.back}
+			paths[k] = path{start: start, length: 1, course: &l.back}
 		}
 		if _, err := s.probe(ctx, h, paths, hasty); err != nil {
 			return err
@@ -83,7 +83,7 @@ func (s *search) newLoop(spread float64) (*loop, []complex128) {
 func (s *search) goRound(ctx context.Context, h *family, l *loop, e effort) error {
 	var paths []path
 	for batch := min(max(32, s.count/16), maxBatch); l.done < len(s.roots.Zeros) && len(paths) < batch; l.done++ {
-		paths = append(paths, path{s.trackedPoint(s.roots.Zeros[l.done]), 1, &l.out})
+		paths = append(paths, path{start: s.trackedPoint(s.roots.Zeros[l.done]), length: 1, course: &l.out})
 	}
 	endings, err := s.track(ctx, h, paths, e)
 	if err != nil {
@@ -92,7 +92,7 @@ func (s *search) goRound(ctx context.Context, h *family, l *loop, e effort) erro
 	paths = paths[:0]
 	for _, end := range endings {
 		if end.point != nil {
-			paths = append(paths, path{heads(end.point), 1, &l.back})
+			paths = append(paths, path{start: heads(end.point), length: 1, course: &l.back})
 		}
 	}
 	_, err = s.probe(ctx, h, paths, e)

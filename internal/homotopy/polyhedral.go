@@ -28,6 +28,9 @@ import (
 // path that it has found.
 const freePivots, pivotsPerPath = 20_000, 400
 
+// extremeLog is the natural logarithm beyond which a start is huge or tiny.
+const extremeLog = 20
+
 type polyhedral struct {
 	family
 	opt   run.Options
@@ -143,7 +146,7 @@ func (p *polyhedral) next(ctx context.Context, want int) (paths []path, err erro
 
 // pathsOf starts a cell's paths at a time when its other terms are negligible.
 func (p *polyhedral) pathsOf(cell *mixed.Cell) (paths []path) {
-	course := &descent{p, cell.Slacks()}
+	course := &descent{p, p.terms, cell.Slacks()}
 	ratios := make([]complex128, len(p.terms))
 	for i, terms := range p.terms {
 		if slacks := course.slacks[i]; len(slacks) < len(terms) {
@@ -169,18 +172,47 @@ func (p *polyhedral) pathsOf(cell *mixed.Cell) (paths []path) {
 			}
 		}
 	}
+	shifts := course.rescale(cell, logs[0])
 	for _, x := range logs {
 		for j := range x {
+			if shifts != nil {
+				x[j] -= complex(float64(shifts[j])*math.Ln2, 0)
+			}
 			x[j] = cmplx.Exp(x[j])
 		}
-		paths = append(paths, path{x, length, course})
+		paths = append(paths, path{start: x, length: length, course: course, shifts: shifts})
 	}
 	return paths
+}
+
+// rescale gives a cell units of its own, in which its start and its leading terms
+// are near 1, if the start's logarithms are extreme. It returns those of the
+// variables as powers of two, or nil.
+func (d *descent) rescale(cell *mixed.Cell, logs []complex128) []int {
+	if !slices.ContainsFunc(logs, func(x complex128) bool { return math.Abs(real(x)) > extremeLog }) {
+		return nil
+	}
+	shifts := make([]int, len(logs))
+	for j, x := range logs {
+		shifts[j] = int(real(x) / math.Ln2)
+	}
+	d.terms = slices.Clone(d.terms)
+	for i, terms := range d.terms {
+		a, _ := cell.Edge(i)
+		unit := weight(terms[a].mono, shifts) + math.Ilogb(cmplx.Abs(terms[a].coef.Hi))
+		d.terms[i] = make([]term, len(terms))
+		for k, t := range terms {
+			by := weight(t.mono, shifts) - unit
+			d.terms[i][k] = term{lanes.Number{Hi: shift(t.coef.Hi, by), Lo: shift(t.coef.Lo, by)}, t.mono}
+		}
+	}
+	return shifts
 }
 
 // A descent is the course of a cell's paths.
 type descent struct {
 	*polyhedral
+	terms  [][]term // in the cell's units
 	slacks [][]float64
 }
 
@@ -199,7 +231,7 @@ func (d *descent) expand(m *lanes.Machine, slots []lanes.Slot, lane int, s, unit
 			c := coef.Hi * whole * (1 + change)
 			series[0].Re[lane], series[0].Im[lane] = real(c), imag(c)
 			if isExtended { // The low words matter near s = 0.
-				m.SetNumber(rest[0], lane, twoSum(coef.Hi*whole, coef.Hi*whole*change+coef.Lo*whole))
+				m.SetNumber(rest[0], lane, renormalise(coef.Hi*whole, coef.Hi*whole*change+coef.Lo*whole))
 			}
 			for k := 1; k <= order; k++ {
 				c = complex(real(c)*slack, imag(c)*slack)

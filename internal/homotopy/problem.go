@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/rootbox-dev/rootbox/internal/ball"
-	"github.com/rootbox-dev/rootbox/internal/lanes"
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/poly"
 )
@@ -30,11 +29,19 @@ func newProblem(ctx context.Context, input poly.System) problem {
 	return problem{compose(isolate.NewSystem(c.outer), forward), scale(ctx, c.outer), forward, isolate.NewSystem(c.backward)}
 }
 
+// unit returns the power of two in which an ending measures variable j.
+func (p *problem) unit(end ending, j int) int {
+	if end.shifts == nil {
+		return p.sys.shifts[j]
+	}
+	return p.sys.shifts[j] + end.shifts[j]
+}
+
 // inputPoint returns a tracked point in the input's coordinates, as exact balls.
-func (p *problem) inputPoint(ctx context.Context, point []lanes.Number) ([]ball.Ball, error) {
-	y := make([]ball.Ball, len(point))
-	for j, c := range point {
-		y[j] = ball.Exact(shift(c.Hi, p.sys.shifts[j]))
+func (p *problem) inputPoint(ctx context.Context, end ending) ([]ball.Ball, error) {
+	y := make([]ball.Ball, len(end.point))
+	for j, c := range end.point {
+		y[j] = ball.Exact(shift(c.Hi, p.unit(end, j)))
 	}
 	if p.backward == nil {
 		return y, nil
@@ -48,11 +55,11 @@ func (p *problem) inputPoint(ctx context.Context, point []lanes.Number) ([]ball.
 }
 
 // inputPointBig is inputPoint at full accuracy and any magnitude.
-func (p *problem) inputPointBig(ctx context.Context, point []lanes.Number) ([]ball.Big, error) {
-	a, y := ball.Arith{Prec: mapBits}, make([]ball.Big, len(point))
+func (p *problem) inputPointBig(ctx context.Context, end ending) ([]ball.Big, error) {
+	a, y := ball.Arith{Prec: mapBits}, make([]ball.Big, len(end.point))
 	var lo ball.Big
-	for j, c := range point {
-		a.Add(&y[j], y[j].SetComplex(c.Hi), lo.SetComplex(c.Lo)).Shift(p.sys.shifts[j])
+	for j, c := range end.point {
+		a.Add(&y[j], y[j].SetComplex(c.Hi), lo.SetComplex(c.Lo)).Shift(p.unit(end, j))
 	}
 	return apply(ctx, p.backward, y)
 }

@@ -42,9 +42,7 @@ func scale(ctx context.Context, sys poly.System) system {
 	for i, p := range sys.Polys {
 		shifts, largest, sum := make([]int, len(p)), math.Inf(-1), 0.0
 		for k, t := range p {
-			for j, e := range t.Mono {
-				shifts[k] += int(e) * s.shifts[j]
-			}
+			shifts[k] = weight(t.Mono, s.shifts)
 			s.modest = s.modest && math.Abs(logs[i][k])+math.Abs(float64(shifts[k])) < 600
 			largest = max(largest, logs[i][k]+float64(shifts[k]))
 		}
@@ -55,7 +53,7 @@ func scale(ctx context.Context, sys poly.System) system {
 		for k, t := range p {
 			hi := a.SetNumber(&exact, t.Coef).Shift(shifts[k] - int(math.Round(largest+math.Log2(sum)))).Ball().Mid
 			lo := a.Sub(&exact, &exact, head.SetComplex(hi)).Ball().Mid
-			terms[k] = term{twoSum(hi, lo), t.Mono}
+			terms[k] = term{renormalise(hi, lo), t.Mono}
 		}
 		s.polys = append(s.polys, terms)
 	}
@@ -65,6 +63,14 @@ func scale(ctx context.Context, sys poly.System) system {
 	return s
 }
 
+// weight returns the power of two by which shifting the variables scales m.
+func weight(m poly.Monomial, shifts []int) (sum int) {
+	for j, e := range m {
+		sum += int(e) * shifts[j]
+	}
+	return sum
+}
+
 func degree(p []term) (d int) {
 	for _, t := range p {
 		d = max(d, t.mono.Degree())
@@ -72,8 +78,8 @@ func degree(p []term) (d int) {
 	return d
 }
 
-// twoSum returns hi + lo, where lo is the smaller, with the best Hi.
-func twoSum(hi, lo complex128) lanes.Number {
+// renormalise returns hi + lo, where lo is the smaller, with the best Hi.
+func renormalise(hi, lo complex128) lanes.Number {
 	sum := hi + lo
 	return lanes.Number{Hi: sum, Lo: lo - (sum - hi)}
 }

@@ -70,7 +70,7 @@ func (t *totalDegree) next(_ context.Context, want int) ([]path, error) {
 			start[j], index = cmplx.Rect(1, 2*math.Pi*float64(index%d)/float64(d)), index/d
 		}
 		// The course has a pole at s = 1, and F is still negligible just after it.
-		paths[k] = path{start, 1 - 0x1p-9, &t.course}
+		paths[k] = path{start: start, length: 1 - 0x1p-9, course: &t.course}
 	}
 	t.given += len(paths)
 	return paths, nil

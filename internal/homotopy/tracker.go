@@ -14,6 +14,7 @@ type path struct {
 	start  []complex128
 	length float64
 	course course
+	shifts []int // if not nil, the course measures variable j in units of 2^shifts[j]
 }
 
 // A course says how a family's coefficients move along one path.
@@ -29,6 +30,7 @@ type ending struct {
 	// settled says that a path which did not reach one had stopped moving, as
 	// it does near a multiple root.
 	settled bool
+	shifts  []int // those of the path
 	steps   int
 }
 
@@ -223,7 +225,7 @@ func (t *tracker) polish(lane int, correction float64) bool {
 	}
 	end := &t.endings[st.path]
 	if end.settled = st.size < farOut; correction <= t.accuracy {
-		end.point = make([]lanes.Number, len(t.scales))
+		end.point, end.shifts = make([]lanes.Number, len(t.scales)), t.paths[st.path].shifts
 		for j, slot := range t.expansion[0] {
 			end.point[j] = t.m.Number(slot, lane)
 		}
