@@ -2,7 +2,6 @@ package rootbox
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"math/big"
 	"strings"
@@ -87,10 +86,7 @@ func roundNumber(x complex128, digits int) poly.Number {
 	if size < 1e-280 {
 		return poly.Number{}
 	}
-	exponent := int(math.Floor(math.Log10(size))) - digits + 1
-	unit := math.Pow10(exponent)
-	number, _ := poly.ParseNumber(fmt.Sprintf("%.0fe%d%+.0fe%di", real(x)/unit, exponent, imag(x)/unit, exponent))
-	return number
+	return poly.Round(x, int(math.Floor(math.Log10(size)))-digits+1)
 }
 
 // formatPin writes x as a constraint would, in decimals if those are exact.

@@ -110,15 +110,7 @@ func rational(sys poly.System) poly.System {
 
 // withVariable returns sys in a grevlex ring that has one more variable, the last.
 func withVariable(sys poly.System) poly.System {
-	wide := poly.System{Ring: &poly.Ring{Vars: append(slices.Clone(sys.Ring.Vars), "")}}
-	for _, p := range sys.Polys {
-		terms := make([]poly.Term, len(p))
-		for k, t := range p {
-			terms[k] = poly.Term{Coef: t.Coef, Mono: append(slices.Clip(t.Mono), 0)}
-		}
-		wide.Polys = append(wide.Polys, wide.Ring.Collect(terms))
-	}
-	return wide
+	return sys.Map(&poly.Ring{Vars: append(slices.Clone(sys.Ring.Vars), "")}, func(to, from poly.Monomial) { copy(to, from) })
 }
 
 func (s *solver) prime() uint32 {

@@ -41,7 +41,7 @@ func Eliminate(ctx context.Context, sys poly.System, variables []int, opt Option
 	for _, v := range sources {
 		ring.Vars = append(ring.Vars, sys.Ring.Vars[v])
 	}
-	moved := mapMonomials(sys, ring, func(to, from poly.Monomial) {
+	moved := sys.Map(ring, func(to, from poly.Monomial) {
 		for k, v := range sources {
 			to[k] = from[v]
 		}
@@ -59,7 +59,7 @@ func Saturate(ctx context.Context, sys poly.System, f poly.Poly, opt Options) (*
 	// The new variable is 1/f. No system file can use its name.
 	ring := &poly.Ring{Vars: append([]string{"1/f"}, sys.Ring.Vars...), Char: sys.Ring.Char, Order: poly.Elimination(1)}
 	both := poly.System{Ring: sys.Ring, Polys: append([]poly.Poly{f}, sys.Polys...)}
-	wider := mapMonomials(both, ring, func(to, from poly.Monomial) { copy(to[1:], from) })
+	wider := both.Map(ring, func(to, from poly.Monomial) { copy(to[1:], from) })
 	wider.Polys[0] = ring.Sub(ring.Mul(wider.Polys[0], ring.Var(0)), ring.Const(poly.Int(1)))
 	return problem{wider, 1}.solveInOrder(ctx, sys.Ring.Order, opt)
 }
@@ -81,18 +81,4 @@ func (p problem) solveInOrder(ctx context.Context, order poly.Order, opt Options
 	}
 	b.Certainty = b.Certainty.And(graded.Certainty)
 	return b, nil
-}
-
-// mapMonomials returns sys in another ring. set fills in each new monomial.
-func mapMonomials(sys poly.System, ring *poly.Ring, set func(to, from poly.Monomial)) poly.System {
-	out := poly.System{Ring: ring}
-	for _, p := range sys.Polys {
-		terms := make([]poly.Term, len(p))
-		for k, t := range p {
-			terms[k] = poly.Term{Coef: t.Coef, Mono: make(poly.Monomial, len(ring.Vars))}
-			set(terms[k].Mono, t.Mono)
-		}
-		out.Polys = append(out.Polys, ring.Collect(terms))
-	}
-	return out
 }

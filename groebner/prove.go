@@ -135,7 +135,7 @@ func provedGraded(ctx context.Context, sys poly.System, limit *budget, opt Optio
 func homogenise(sys poly.System) poly.System {
 	ring := *sys.Ring
 	ring.Vars = append(slices.Clone(ring.Vars), "1/h") // No system file can use the name.
-	out := mapMonomials(sys, &ring, func(to, from poly.Monomial) { copy(to, from) })
+	out := sys.Map(&ring, func(to, from poly.Monomial) { copy(to, from) })
 	for _, p := range out.Polys {
 		degree := p.Degree()
 		for _, t := range p {

@@ -178,9 +178,7 @@ func (s *source) standardize() {
 	s.Shift, s.Gain = poly.Number{}, poly.Int(1)
 	if spread > 1e-300 && spread < 1e300 {
 		const digits = 4
-		unit := int(math.Floor(math.Log10(spread))) - digits + 1
-		scale := math.Pow10(unit)
-		s.Shift, _ = poly.ParseNumber(fmt.Sprintf("%.0fe%d%+.0fe%di", real(mean)/scale, unit, imag(mean)/scale, unit))
+		s.Shift = poly.Round(mean, int(math.Floor(math.Log10(spread)))-digits+1)
 		s.Gain, _ = poly.ParseNumber(strconv.FormatFloat(1/spread, 'e', digits-1, 64))
 	}
 }

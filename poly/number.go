@@ -1,6 +1,8 @@
 package poly
 
 import (
+	"fmt"
+	"math"
 	"math/big"
 	"regexp"
 	"strconv"
@@ -108,6 +110,14 @@ func (x Number) Complex128() complex128 {
 	re, _ := x.Re().Float64()
 	im, _ := x.Im().Float64()
 	return complex(re, im)
+}
+
+// Round returns z, which is finite, with each part rounded to a multiple of
+// 10^exponent, which is within the range of floating point.
+func Round(z complex128, exponent int) Number {
+	unit := math.Pow10(exponent)
+	x, _ := ParseNumber(fmt.Sprintf("%.0fe%d%+.0fe%di", real(z)/unit, exponent, imag(z)/unit, exponent))
+	return x
 }
 
 // Floats returns the Complex128 of each number.

@@ -84,3 +84,18 @@ func (s System) Split() System {
 	}
 	return System{ring, polys}.RealParts()
 }
+
+// Map returns s in another ring. set fills in the image of each monomial, which
+// starts as 1.
+func (s System) Map(ring *Ring, set func(to, from Monomial)) System {
+	out := System{Ring: ring}
+	for _, p := range s.Polys {
+		terms := make([]Term, len(p))
+		for k, t := range p {
+			terms[k] = Term{Coef: t.Coef, Mono: make(Monomial, len(ring.Vars))}
+			set(terms[k].Mono, t.Mono)
+		}
+		out.Polys = append(out.Polys, ring.Collect(terms))
+	}
+	return out
+}

@@ -290,9 +290,9 @@ func TestDecimalsRoundToNearest(t *testing.T) {
 func TestWrittenTablesReadBack(t *testing.T) {
 	m := dense.Wrap(2, 2, []complex128{1. / 3, 1e-300 - 2i/7, -5e300, 4})
 	var csv, npy bytes.Buffer
-	columns := []Column{{"=SUM(A1)", 0, WholeNumber}, {"a,b", 1, WholeNumber}, {"7", 1, RealPart}, {"Q", 1, ImagPart}}
+	columns := []Column{{"=SUM(A1)", 0, WholeNumber}, {"a,b", 1, WholeNumber}, {"7", 1, RealPart}, {"Q;=1", 1, ImagPart}}
 	require.NoError(t, WriteCSV(&csv, columns, m))
-	assert.True(t, strings.HasPrefix(csv.String(), "'=SUM(A1),\"a,b\",'7,Q\n0.3333333333333333,(1e-300-0.2857142857142857j),"), csv.String())
+	assert.True(t, strings.HasPrefix(csv.String(), "'=SUM(A1),\"a,b\",'7,Q;'=1\n0.3333333333333333,(1e-300-0.2857142857142857j),"), csv.String())
 	_, got, err := readAll(t, csv.String())
 	require.NoError(t, err)
 	assert.Equal(t, [][]complex128{{1. / 3, -5e300}, {1e-300 - 2i/7, 4}, {1e-300, 4}, {-2. / 7, 0}}, got)

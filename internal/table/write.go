@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -32,11 +33,11 @@ type Column struct {
 // WriteCSV writes a header and the rows of m, in digits that read back to the
 // same bits. A column of whole numbers with any imaginary part is written as
 // Python does, as in (1.5-2j). A name that a spreadsheet would run as a
-// formula, or that would be read back as a number, gets a leading apostrophe.
+// formula, or that would be read back as a number, gets an apostrophe.
 func WriteCSV(w io.Writer, columns []Column, m *dense.Matrix) error {
 	names, parts := make([]string, len(columns)), make([]Part, len(columns))
 	for j, c := range columns {
-		if names[j], parts[j] = c.Name, c.Part; needsApostrophe(c.Name) {
+		if names[j], parts[j] = formula.ReplaceAllString(c.Name, "$1'$2"), c.Part; names[j] == c.Name && isNumber(c.Name) {
 			names[j] = "'" + c.Name
 		}
 		if c.Part == WholeNumber && isRealColumn(m, c.Index) {
@@ -56,9 +57,8 @@ func WriteCSV(w io.Writer, columns []Column, m *dense.Matrix) error {
 	return err
 }
 
-func needsApostrophe(name string) bool {
-	return strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0 || strings.IndexAny(name, "\t\r") == 0 || isNumber(name)
-}
+// formula matches the start of one, also after what another locale takes for a separator.
+var formula = regexp.MustCompile(`(^|[;\t\r\n])(\s*[=+@-])`)
 
 func isRealColumn(m *dense.Matrix, j int) bool {
 	for i := range m.Rows {
