@@ -256,3 +256,15 @@ func BenchmarkSignatureNeuron(b *testing.B) {
 		require.NoError(b, err)
 	}
 }
+
+// An exact coordinate can be isolated far more finely than a box is asked for.
+func TestRefinementKeepsARootWithAnExactCoordinate(t *testing.T) {
+	sys := systemOf(t, "x,y,z", "x*z^2-2*x*z-y*z+5*y, (y+1)*(y+1-1/10^25), (1-z)*(8*z-7*y*z)")
+	width, _ := new(big.Rat).SetString("1e-80")
+	for _, route := range solveRoutes {
+		answer, err := rootbox.Solve(t.Context(), sys, rootbox.SolveOptions{Route: route, Width: width})
+		require.NoError(t, err, route)
+		require.Len(t, answer.Roots, 2, route)
+		assert.True(t, answer.Roots[0].Re[0].Contains(big.NewRat(-4, 1)), route)
+	}
+}

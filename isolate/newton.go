@@ -97,7 +97,19 @@ func (p *Prover) Refine(ctx context.Context, z *Zero, bits int) error {
 	if err != nil {
 		return err
 	}
-	if same, _ := z.compare(finer); !same {
+	same, different := z.compare(finer)
+	if !same && !different { // Some coordinate's reach is still finer than its new disc.
+		for _, reach := range z.reach {
+			bits = max(bits, 8-reach.Log2())
+		}
+		if err := p.refine(ctx, finer, bits); errors.Is(err, errRounding) {
+			return run.Undecidedf("interval Newton could not refine a root: %w", err)
+		} else if err != nil {
+			return err
+		}
+		same, _ = z.compare(finer)
+	}
+	if !same {
 		return run.Undecidedf("interval Newton left the root that it was refining")
 	}
 	finer.reach = z.reach
