@@ -43,7 +43,9 @@ func (j *netJob) findByTraining(ctx context.Context) (*finding, error) {
 // came near one, or every target has a rational preimage under a curved activation.
 func (j *netJob) trainLonger(ctx context.Context) (*finding, error) {
 	known, err := j.preimages()
-	if err != nil || !j.search.reached && (known == nil || j.lastActivation().Degree() < 2) {
+	const promising = 1e-6 // of the targets' power
+	isNear := len(j.search.ends) > 0 && j.search.ends[0].Error < promising*j.power()
+	if err != nil || !isNear && (known == nil || j.lastActivation().Degree() < 2) {
 		return nil, err
 	}
 	j.search.overtime = 2

@@ -139,6 +139,18 @@ func (s *zeroSearch) add(r *train.Result) {
 	}
 }
 
+// unfinished returns the k-th best run that ran out of iterations, or nil.
+func (s *zeroSearch) unfinished(k int) *train.Result {
+	for _, end := range s.ends {
+		if end.Reason == train.OutOfIterations {
+			if k--; k < 0 {
+				return end
+			}
+		}
+	}
+	return nil
+}
+
 // hasBudget reports whether another round of runs may start. A network with
 // enough weights for an exact fit gets a second run, whatever that costs.
 func (j *netJob) hasBudget() bool {

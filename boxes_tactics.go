@@ -51,6 +51,12 @@ func (j *netJob) trainOnce(ctx context.Context, number int, common run.Options) 
 	p.Real = p.Real || t.real && p.Net.IsReal() && p.Train.IsReal() && p.Constraints.IsReal()
 	common.Seed += uint64(number) << 32
 	opt := j.trainOptions(common)
+	if s := &j.search; s.overtime > 0 && number/roundOfRuns%2 == 0 {
+		if end := s.unfinished(number % roundOfRuns); end != nil {
+			opt.MaxIterations *= 4
+			return train.Fit(ctx, j.p, end.Weights, opt)
+		}
+	}
 	if opt.Init = t.reach; !t.sumsFirst {
 		return train.Fit(ctx, &p, nil, opt)
 	}
