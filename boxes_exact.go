@@ -114,15 +114,25 @@ func (j *netJob) solveSystem(ctx context.Context, sys poly.System, pins network.
 			return s, err
 		}
 	}
+	isolated, err := j.isolateSection(ctx, sys, pins, route)
+	switch {
+	case err != nil:
+		return s, err
+	case isolated.Dimension > 0:
+		s.Shape, err = groebner.Measure(ctx, sys, j.algebraOptions())
+		return s, err
+	}
+	return isolated, nil
+}
+
+// isolateSection returns the dimension of sys, and its roots if they are finitely many.
+func (j *netJob) isolateSection(ctx context.Context, sys poly.System, pins network.Pins, route Route) (s section, err error) {
 	solution, roots, err := j.isolateRoots(ctx, sys, pins, route, j.firstBits())
 	if err != nil {
 		return s, err
 	}
-	if solution.Dimension > 0 {
-		s.Shape, err = groebner.Measure(ctx, sys, j.algebraOptions())
-		return s, err
-	}
-	s.Dimension, s.Certainty, s.count, s.roots = solution.Dimension, solution.Certainty, len(roots), roots
+	s.finding = &finding{pins: pins, roots: roots}
+	s.Dimension, s.Certainty, s.count = solution.Dimension, solution.Certainty, len(roots)
 	if s.route = solution.Route; s.route == RouteExact {
 		s.route = RouteHolomorphic
 	}

@@ -83,9 +83,9 @@ func boxHiddenProblems(t testing.TB, seeds ...uint64) (boxed int) {
 }
 
 func TestHiddenNetworksGetBoxes(t *testing.T) {
-	// The Jacobian is deficient at the roots of the last three, which take a
-	// triangular slice, a hidden layer's sums, and ties between outputs.
-	seeds := append(seedsFrom(20, 9), 12, 261, 439)
+	// The Jacobian is deficient at the roots of the last four, which take a triangular
+	// slice, a hidden layer's sums, short fractions, and algebraic numbers.
+	seeds := append(seedsFrom(20, 9), 12, 261, 439, 693)
 	assert.Equal(t, len(seeds), boxHiddenProblems(t, seeds...))
 }
 

@@ -1,10 +1,12 @@
 package rootbox
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 
+	"github.com/rootbox-dev/rootbox/internal/ball"
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/network2poly"
@@ -41,7 +43,7 @@ func (j *netJob) guessRationals(ctx context.Context, w []complex128, short netwo
 		}
 		near, err := j.proveOnSlice(ctx, j.enclosure.Select(rows), w, sliceAt(digits), false)
 		if err == nil {
-			return readDigits(ctx, near, variant == 0)
+			return j.readDigits(ctx, near, variant == 0)
 		}
 		if !gaveUp(ctx, err) {
 			return guess{}, err
@@ -52,7 +54,8 @@ func (j *netJob) guessRationals(ctx context.Context, w []complex128, short netwo
 }
 
 // readDigits refines a root until all its coordinates look rational, or that is costly.
-func readDigits(ctx context.Context, f *finding, patient bool) (guess, error) {
+// It gives up on one that is seen to break another equation.
+func (j *netJob) readDigits(ctx context.Context, f *finding, patient bool) (guess, error) {
 	const mostWork = 2.5e7
 	g, n := guess{slice: f.pins, rational: f.pins}, len(f.roots[0].Re)
 	for _, bits := range []int{192, 768, 3072} {
@@ -60,12 +63,30 @@ func readDigits(ctx context.Context, f *finding, patient bool) (guess, error) {
 		if err != nil {
 			return g, unlessGaveUp(ctx, err)
 		}
+		residuals, err := valuesOn(ctx, j.enclosure, roots[0].Box, bits)
+		if err != nil || !residuals.Contains(make([]poly.Number, j.Len())) {
+			return guess{slice: f.pins, rational: f.pins}, err
+		}
 		g.point, g.bits, g.rational = roots[0].Box, bits, shortFractions(roots[0].Box, bits)
 		if len(g.rational) == n || bits > 192 && !patient || float64(bits)*float64(n-len(f.pins))*float64(n) > mostWork {
 			break
 		}
 	}
 	return g, nil
+}
+
+// valuesOn encloses f on a box of width 2^−bits, whose first sides are f's variables.
+func valuesOn(ctx context.Context, f *network.Enclosure, b isolate.Box, bits int) (isolate.Box, error) {
+	equations, variables := f.Size()
+	a, x, values := &ball.Arith{Prec: bits + 64}, make([]ball.Big, variables), make([]ball.Big, equations)
+	for i, centre := range b.Centre()[:variables] {
+		x[i].Rad = a.SetNumber(&x[i], centre).Rad.Add(ball.Pow2(1 - bits))
+	}
+	err := f.EncloseBig(ctx, a, x, values)
+	if err != nil || slices.ContainsFunc(values, func(y ball.Big) bool { return !y.Rad.IsFinite() }) {
+		return isolate.Box{}, cmp.Or(err, run.Undecidedf("the network overflows"))
+	}
+	return isolate.BoxOf(values, false), nil
 }
 
 // proveRational returns the guess as a root, if it is rational and meets all equations.

@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rootbox-dev/rootbox/internal/ball"
-	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/network2poly"
 	"github.com/rootbox-dev/rootbox/poly"
@@ -115,15 +113,11 @@ func (j *netJob) proveBySums(ctx context.Context, g guess, layer int) (*finding,
 	if err != nil {
 		return nil, err
 	}
-	a, centre := &ball.Arith{Prec: g.bits}, g.point.Centre()
-	w, sums := make([]ball.Big, lower.Net.NumWeights()), make([]ball.Big, count)
-	for i := range w {
-		a.SetNumber(&w[i], centre[i]).Rad = ball.Pow2(-g.bits)
-	}
-	if err := f.EncloseBig(ctx, a, w, sums); err != nil {
+	sums, err := valuesOn(ctx, f, g.point, g.bits)
+	if err != nil {
 		return nil, err
 	}
-	exact := shortFractions(isolate.BoxOf(sums, false), g.bits-guard)
+	exact := shortFractions(sums, g.bits-guard)
 	if len(exact) < count {
 		return nil, run.Undecidedf("the sums are not rational")
 	}
@@ -135,5 +129,5 @@ func (j *netJob) proveBySums(ctx context.Context, g guess, layer int) (*finding,
 	if err != nil {
 		return nil, err
 	}
-	return r.prove(ctx, poly.Floats(centre))
+	return r.prove(ctx, poly.Floats(g.point.Centre()))
 }

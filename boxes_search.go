@@ -36,7 +36,8 @@ type zeroSearch struct {
 	// overtime counts the further budgets that the search has been granted.
 	overtime int
 	// failures counts the near-zeros at which no root was proved.
-	failures int
+	failures       int
+	algebraicTries int
 	// A slice with fewer pins than tooFewPins is like one that was over budget.
 	tooFewPins int
 }

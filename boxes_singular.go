@@ -36,6 +36,7 @@ func (j *netJob) proveSingular(ctx context.Context, trained []complex128) (*find
 		func() (*finding, error) { return j.proveRational(ctx, g) },
 		func() (*finding, error) { return simpler.prove(ctx, trained) },
 		func() (*finding, error) { return j.proveByInnerSums(ctx, g) },
+		func() (*finding, error) { return j.proveAlgebraic(ctx, g) },
 	} {
 		if found, err := prove(); found != nil || unlessGaveUp(ctx, err) != nil {
 			return found, err

@@ -201,7 +201,14 @@ func (v *verifier) solveStatedSlice(ctx context.Context) (*finding, error) {
 	if v.p.Real {
 		reduction.Constraints = poly.System{Polys: reduction.Constraints}.RealParts().Polys
 	}
-	s, err := j.solveSlice(ctx, v.Pins.With(v.pins))
+	pins := v.Pins.With(v.pins)
+	s, err := section{}, errNotSquare
+	if free := v.p.Net.NumWeights() - len(pins); 0 < free && free <= len(v.cuts) {
+		s, err = v.solveCuts(ctx, pins, v.cuts)
+	}
+	if gaveUp(ctx, err) {
+		s, err = j.solveSlice(ctx, pins)
+	}
 	if err != nil || s.Dimension > 0 {
 		return nil, cmp.Or(err, run.Undecidedf("the slice has infinitely many points"))
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rootbox-dev/rootbox"
 	"github.com/rootbox-dev/rootbox/isolate"
+	"github.com/rootbox-dev/rootbox/network"
 	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -86,6 +87,25 @@ func TestVerifyTakesAPinnedWeightFromTheBox(t *testing.T) {
 	v, err := rootbox.Verify(t.Context(), p, a, run.Options{})
 	require.NoError(t, err)
 	assert.False(t, v.Accepted)
+}
+
+// The slice of algebraic numbers, and a layer's sums, must fit the spec's own targets.
+func TestVerifyChecksTheStatedRootAgainstEveryTarget(t *testing.T) {
+	for _, seed := range []uint64{261, 693} {
+		p, name := hiddenProblem(t, seed)
+		a := saved(t, boxesOf(t, p, rootbox.BoxOptions{MaxBoxes: 1}))
+		samples := make([]network.Sample, p.Train.Len())
+		for s := range samples {
+			samples[s].In, samples[s].Out = p.Train.Exact(s)
+		}
+		last := &samples[len(samples)-1]
+		last.Out = append([]poly.Number{last.Out[0].Add(poly.Frac(1, 1e18))}, last.Out[1:]...)
+		nudged, err := network.NewProblem(p.Net, p.Real, samples)
+		require.NoError(t, err)
+		v, err := rootbox.Verify(t.Context(), nudged, a, run.Options{})
+		require.NoError(t, err)
+		assert.False(t, v.Accepted, name)
+	}
 }
 
 const smallAnswer = `{"format": 1, "verdict": "trainable", "weights": ["w1_1_1"], "dimension": 0, "slice": [],

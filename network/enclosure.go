@@ -11,7 +11,7 @@ import (
 )
 
 // chunkWork is about how many ball operations one parallel task makes.
-const chunkWork = 1 << 15
+const chunkWork = 1 << 13
 
 // An Enclosure evaluates Equations in ball arithmetic, on the network itself
 // and so without expanding anything. It is an isolate.Curved in the weights

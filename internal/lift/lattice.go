@@ -74,17 +74,22 @@ func (l *lattice) shortest() (d *big.Int, lead int) {
 func (l *lattice) add(f *modp.Field, residues []uint32) {
 	change := l.sublattice(f, residues)
 	reduceBasis(change, l.approximate())
+	combine(l.next, change, l.rows)
+	l.rows, l.next = l.next, l.rows
+	l.primes++
+}
+
+// combine sets next to change·rows.
+func combine(next [][]big.Int, change [][]int64, rows [][]big.Int) {
 	var factor, product big.Int
-	for i, row := range l.next {
+	for i, row := range next {
 		for j := range row {
 			row[j].SetInt64(0)
 			for k, u := range change[i] {
-				row[j].Add(&row[j], product.Mul(&l.rows[k][j], factor.SetInt64(u)))
+				row[j].Add(&row[j], product.Mul(&rows[k][j], factor.SetInt64(u)))
 			}
 		}
 	}
-	l.rows, l.next = l.next, l.rows
-	l.primes++
 }
 
 // sublattice returns a basis of the integer vectors u for which u·rows is a
@@ -133,11 +138,7 @@ func (l *lattice) approximate() [][]float64 {
 	for i, row := range l.rows {
 		shift := max(least, rowBits(row)-maxSkew)
 		for j := range row {
-			words := row[j].Bits()
-			for w := max(len(words)-3, 0); w < len(words); w++ {
-				out[i][j] += math.Ldexp(float64(words[w]), w*bits.UintSize-shift)
-			}
-			out[i][j] *= float64(row[j].Sign())
+			out[i][j] = scaled(&row[j], shift)
 		}
 	}
 	return out
@@ -147,7 +148,10 @@ func (l *lattice) approximate() [][]float64 {
 // by the length of u·metric.
 func reduceBasis(u [][]int64, metric [][]float64) {
 	n := len(u)
-	star, norms, mu := square[float64](n), make([]float64, n), square[float64](n)
+	star, norms, mu := make([][]float64, n), make([]float64, n), square[float64](n)
+	for k := range star {
+		star[k] = make([]float64, len(metric[k]))
+	}
 	orthogonalise := func(k int) {
 		v := star[k]
 		clear(v)
