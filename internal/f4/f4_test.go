@@ -76,6 +76,16 @@ func TestExponentsNeverWrap(t *testing.T) {
 	require.ErrorIs(t, err, run.ErrLimit)
 }
 
+func TestLongDivisionIsRefused(t *testing.T) {
+	for _, text := range []string{"x\n7\nx^1000000000-1,x-2", "x,y\n7\nx^1000000000-1,x^2-y-1,y^2-x-2"} {
+		_, err := Compute(t.Context(), Compact(parse(t, text)), Options{})
+		require.ErrorIs(t, err, run.ErrLimit)
+		require.ErrorContains(t, err, "steps")
+	}
+	// A high power that a few steps settle is no trouble.
+	require.Equal(t, []string{"1"}, lines(compute(t, Compact(parse(t, "x,y\n7\nx^1000000000-1,x^3-y,y^2")), Options{})))
+}
+
 // The sizes are those of msolve's bases.
 func TestKnownSizes(t *testing.T) {
 	for name, size := range map[string]int{"noon6-q": 187, "cyclic7-q": 209, "reimer6-q": 95, "chandra9-q": 256} {
@@ -94,8 +104,8 @@ func TestTopFormsAndCensus(t *testing.T) {
 	outcomes := map[bool]int{}
 	for seed := range uint64(300) {
 		rng := rand.New(rand.NewPCG(seed, 4))
-		ring := newRing(3+rng.IntN(2), testPrimes[seed%4], testOrders[seed/4%2])
-		sys := Compact(randomSystem(rng, ring, len(ring.Vars)-rng.IntN(4)/3, 10+rng.IntN(30), 2+rng.IntN(2)))
+		ring := newRing(3+rng.IntN(3), testPrimes[seed%4], testOrders[seed/4%2])
+		sys := Compact(randomSystem(rng, ring, min(4, len(ring.Vars)-rng.IntN(5)/2), 2+rng.IntN(8+30*int(seed%3)/2), 2+rng.IntN(2)))
 		want := compute(t, withRepeats(sys), Options{Exact: true})
 		require.Equal(t, lines(want), lines(compute(t, sys, Options{})), "seed %d", seed)
 		leads, err := leadsFromTop(t.Context(), sys, Options{})

@@ -64,6 +64,12 @@ func (s *store) guess(ids []uint32, keys []uint64, by key) {
 			k := keys[2*i : 2*i+2]
 			ids[i] = atomic.LoadUint32(&slots[mix(mix(0, k[0]+by0), k[1]+by[1])>>shift]) - 1
 		}
+	case 3:
+		by1, by2 := by[1], by[2]
+		for i := range ids {
+			k := (*[3]uint64)(keys[3*i : 3*i+3])
+			ids[i] = atomic.LoadUint32(&slots[mix(mix(mix(0, k[0]+by0), k[1]+by1), k[2]+by2)>>shift]) - 1
+		}
 	default:
 		for i := range ids {
 			var hash uint64
@@ -90,6 +96,14 @@ func (s *store) confirm(ids []uint32, keys []uint64, by key) bool {
 		for i, id := range ids {
 			at, k := 2*int(id&mask), keys[2*i:2*i+2]
 			id |= unknownUnlessZero((known[at+1] ^ (k[1] + by[1])) | (known[at] ^ (k[0] + by0)))
+			ids[i], all = id, all|id
+		}
+	case 3:
+		by1, by2 := by[1], by[2]
+		for i, id := range ids {
+			at := 3 * int(id&mask)
+			x, k := (*[3]uint64)(known[at:at+3]), (*[3]uint64)(keys[3*i:3*i+3])
+			id |= unknownUnlessZero((x[0] ^ (k[0] + by0)) | (x[1] ^ (k[1] + by1)) | (x[2] ^ (k[2] + by2)))
 			ids[i], all = id, all|id
 		}
 	default:

@@ -128,6 +128,9 @@ func (e *engine) preprocess(job task) error {
 		if err := e.addReducers(done); err != nil {
 			return err
 		}
+		if err := e.refuseLongDivision(done); err != nil {
+			return err
+		}
 	}
 }
 
@@ -245,6 +248,31 @@ func (e *engine) addReducers(first int) error {
 		}
 	}
 	return err
+}
+
+// refuseLongDivision returns an error if the matrix is large already, and the
+// reducer of one of the columns from this id on would have to be applied again
+// too often. Each time takes a row.
+func (e *engine) refuseLongDivision(first int) error {
+	const large, maxSteps = 1 << 17, 1 << 24
+	if e.layout.limit <= maxSteps || len(e.matrix.origins) < large {
+		return nil
+	}
+	mono := e.scratch[0].mono
+	for i, row := range e.matrix.origins[first:] {
+		if row.element == None || e.elements[row.element].length() == 0 {
+			continue
+		}
+		degree, steps := e.layout.unpack(mono, e.draft.monomials.key(uint32(first+i))), uint32(maxDegree)
+		for _, v := range e.vars[row.element] {
+			steps = min(steps, mono[v]/e.elements[row.element].lead[v])
+		}
+		if steps > maxSteps {
+			return run.Limitf("dividing a monomial of degree %d by a polynomial of degree %d takes over %d steps",
+				degree, e.elements[row.element].degree, maxSteps)
+		}
+	}
+	return nil
 }
 
 // batchSize is how many products are looked up together.

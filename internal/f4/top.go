@@ -15,40 +15,51 @@ import (
 // same leading monomials. With m < n polynomials and grevlex, suppose that the
 // forms are regular even with the last n-m variables set to zero. Then those
 // variables are a regular sequence modulo the forms, and setting them to zero
-// changes no leading monomial. And m forms in m variables are regular exactly
-// when a power of each variable is a leading monomial.
+// changes no leading monomial.
 func leadsFromTop(ctx context.Context, sys *System, opt Options) ([]poly.Monomial, error) {
-	top := topForms(sys)
-	if top == nil {
+	polys := slices.DeleteFunc(slices.Clone(sys.Polys), func(p Poly) bool { return len(p.Support) == 0 })
+	m, n := len(polys), len(sys.Ring.Vars)
+	if !graded(sys.Ring) || m == 0 || m > n {
+		return nil, nil
+	}
+	tries := []int{n}
+	if m < n && sys.Ring.Order == poly.GrevLex {
+		tries = []int{m, n}
+	}
+	for _, vars := range tries {
+		leads, err := regularLeads(ctx, topForms(sys, polys, vars), opt)
+		for i, lead := range leads {
+			leads[i] = append(lead, make(poly.Monomial, n-vars)...)
+		}
+		if leads != nil || err != nil {
+			return leads, err
+		}
+	}
+	return nil, nil
+}
+
+// regularLeads returns the leading monomials of some forms, or nil if they are
+// not shown to be regular. The pairs give all their syzygies, so if the census
+// outlasts the pairs, there are none but Koszul's.
+func regularLeads(ctx context.Context, forms *System, opt Options) ([]poly.Monomial, error) {
+	if forms == nil {
 		return nil, nil
 	}
 	opt.Exact = false // The census proves whatever is accepted.
-	e := newEngine(ctx, top, opt)
+	e := newEngine(ctx, forms, opt)
 	err := e.start()
-	for err == nil && e.census != nil && e.unfinished() {
+	for err == nil && e.unfinished() && e.census != nil {
 		err = e.round()
 	}
 	if err != nil || e.census == nil {
 		return nil, err
 	}
-	leads := leadsOf(e.minimal())
-	if !hasPowers(leads, len(top.Ring.Vars)) {
-		return nil, nil
-	}
-	for i, m := range leads {
-		leads[i] = append(m, make(poly.Monomial, len(sys.Ring.Vars)-len(m))...)
-	}
-	return leads, nil
+	return leadsOf(e.minimal()), nil
 }
 
-// topForms returns the square system that leadsFromTop needs, or nil if that is
-// plainly not regular or is all of sys.
-func topForms(sys *System) *System {
-	polys := slices.DeleteFunc(slices.Clone(sys.Polys), func(p Poly) bool { return len(p.Support) == 0 })
-	m, n := len(polys), len(sys.Ring.Vars)
-	if !graded(sys.Ring) || m == 0 || m > n || m < n && sys.Ring.Order != poly.GrevLex {
-		return nil
-	}
+// topForms returns the top forms of polys, which are those of sys, in its first m
+// variables. It returns nil if they are plainly not regular or are all of sys.
+func topForms(sys *System, polys []Poly, m int) *System {
 	top := &System{Ring: &poly.Ring{Vars: sys.Ring.Vars[:m], Char: sys.Ring.Char, Order: sys.Ring.Order}}
 	smaller, degrees := false, make([]uint64, len(sys.Monomials))
 	for i, mono := range sys.Monomials {
@@ -62,6 +73,9 @@ func topForms(sys *System) *System {
 				form, kept[at] = Poly{append(form.Support, at), append(form.Coefs, p.Coefs[k])}, true
 			}
 		}
+		if len(form.Support) == 0 {
+			return nil
+		}
 		top.Polys, smaller = append(top.Polys, form), smaller || len(form.Support) < len(p.Support)
 	}
 	for at, mono := range sys.Monomials {
@@ -72,8 +86,9 @@ func topForms(sys *System) *System {
 	for _, form := range top.Polys {
 		renumber(form.Support, places)
 	}
-	// Without a power of some variable, all forms vanish on its axis.
-	if !smaller || !hasPowers(top.Monomials, m) {
+	// Without a power of some variable, all forms vanish on its axis, which
+	// m regular ones do not.
+	if !smaller || len(polys) == m && !hasPowers(top.Monomials, m) {
 		return nil
 	}
 	return top
