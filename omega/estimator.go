@@ -30,8 +30,9 @@ const (
 type Estimator struct {
 	sampler
 	turns, values []complex128
-	sizes         []float64 // |bₗ/b₀|·ρˡ on the circle of radius ρ
-	doubt         float64   // the error allowed for in each
+	factor        []complex128 // the coefficients of D
+	sizes         []float64    // |bₗ/b₀|·ρˡ on the circle of radius ρ
+	doubt         float64      // the error allowed for in each
 }
 
 // NewEstimator returns an estimator for H_cc if full is set, and otherwise for H_ww.
@@ -96,8 +97,13 @@ func (e *Estimator) start(ctx context.Context, w, step []complex128, layer int) 
 	if degree > MaxDegree {
 		return run.Limitf("the determinant may have degree %d, over the limit of %d", degree, MaxDegree)
 	}
-	if n := max(degree, 2) + 1; n != len(e.turns) {
-		e.turns, e.values, e.sizes = make([]complex128, n), make([]complex128, n/2+1), make([]float64, n)
+	n := max(degree, 2) + 1
+	e.values, e.sizes = slices.Grow(e.values[:0], n)[:n/2+1], slices.Grow(e.sizes[:0], n)[:n]
+	if e.square {
+		n = len(e.values)
+	}
+	if n != len(e.turns) {
+		e.turns = make([]complex128, n)
 		for k := range e.turns {
 			e.turns[k] = cmplx.Rect(1, 2*math.Pi*float64(k)/float64(n))
 		}
@@ -116,6 +122,11 @@ func (e *Estimator) expand(ctx context.Context, circle float64) error {
 		}
 		e.values[k], largest = value, max(largest, scale)
 	}
+	e.doubt = largest * float64(n) * (e.accuracy/float64(n) + 0x1p-52) // Infinite if a sum could overflow.
+	if e.square {
+		e.expandProduct()
+		return nil
+	}
 	for l := range e.sizes {
 		sum, turn := real(e.values[0]), 0
 		for _, value := range e.values[1:] {
@@ -126,17 +137,40 @@ func (e *Estimator) expand(ctx context.Context, circle float64) error {
 		}
 		e.sizes[l] = math.Abs(sum) / float64(n)
 	}
-	e.doubt = largest * float64(n) * (e.accuracy/float64(n) + 0x1p-52) // Infinite if a sum could overflow.
 	return nil
+}
+
+// expandProduct turns the values of D on the whole circle, and their doubt, into
+// the sizes and the doubt of Φ.
+func (e *Estimator) expandProduct() {
+	n, total := len(e.turns), 0.0
+	e.factor = e.factor[:0]
+	for l := range n {
+		var sum complex128
+		for k, value := range e.values {
+			sum += value * cmplx.Conj(e.turns[k*l%n])
+		}
+		e.factor = append(e.factor, sum*complex(1/float64(n), 0))
+		total += math.Abs(real(e.factor[l])) + math.Abs(imag(e.factor[l]))
+	}
+	for l := range e.sizes {
+		sum := 0.0
+		for k := max(0, l-n+1); k <= min(l, n-1); k++ {
+			sum += real(e.factor[k] * cmplx.Conj(e.factor[l-k]))
+		}
+		e.sizes[l] = math.Abs(sum)
+	}
+	e.doubt *= 2*total + float64(n)*e.doubt
 }
 
 // root returns a little less than the x at which Σ (sizeₗ + pad)·xˡ over l ≥ 1
 // reaches 1. That lies within a factor of 2 below the least x at which a term does.
 func (e *Estimator) root(pad float64) float64 {
-	head, hi := 1-e.accuracy, 1e30
+	head, hi, power := 1-e.accuracy, 1e30, 1.0 // power is hiˡ
 	for l, size := range e.sizes[1:] {
-		if size+pad > 0 {
-			hi = min(hi, math.Pow(head/(size+pad), 1/float64(l+1)))
+		if power *= hi; (size+pad)*power > head {
+			power = head / (size + pad)
+			hi = math.Pow(power, 1/float64(l+1))
 		}
 	}
 	lo := hi / 2

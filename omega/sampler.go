@@ -34,9 +34,12 @@ type sampler struct {
 
 	w, step, moved []complex128
 	layer          int
-	rows           []int   // of the vectors, or of H_cc
-	tall           bool    // the vectors are J's columns, and not its rows
-	accuracy       float64 // of the scaled matrix, relatively
+	rows           []int // of the vectors, or of H_cc
+	tall           bool  // the vectors are J's columns, and not its rows
+	// square means that Φ(ξ) is D(ξ) times the conjugate of D at conj(ξ), for the
+	// determinant D of the vectors alone. The samples are then those of D.
+	square   bool
+	accuracy float64 // of the scaled matrix, relatively
 
 	// The matrix is vectors·mirrorᴴ, or for H_cc vectors itself. With the chosen
 	// rows of each multiplied by scaling, it is the identity at ξ = 0.
@@ -52,7 +55,7 @@ func newSampler(p *network.Problem, full bool) sampler {
 
 // choose fixes the line, and the rows and the scaling at its start.
 func (s *sampler) choose(ctx context.Context, w, step []complex128, layer int) error {
-	s.w, s.step, s.layer, s.tall = w, step, layer, false
+	s.w, s.step, s.layer, s.tall, s.square = w, step, layer, false, false
 	resolution := jacobianResolution
 	if s.full {
 		resolution = hessianResolution
@@ -75,6 +78,7 @@ func (s *sampler) choose(ctx context.Context, w, step []complex128, layer int) e
 	if s.rows, s.accuracy = append(s.rows[:0], s.qr.Pivots()[:n]...), 0x1p-50; n == 0 {
 		return nil
 	}
+	s.square = !s.full && !s.p.Real && !s.tall && n == s.vectors.Cols
 	s.accuracy = min(0x1p-48*float64(n)*s.qr.Diagonal(0)/s.qr.Diagonal(n-1), 0.5)
 	return s.invert(ctx)
 }
@@ -154,7 +158,7 @@ func (s *sampler) scaled(ctx context.Context, xi complex128) (m *dense.Matrix, s
 		return nil, 0, err
 	}
 	err = dense.Mul(ctx, oneThread, &s.left, &s.scaling, dense.Plain, s.pick(&s.vectors), dense.Plain)
-	if size = norm(&s.picked) / s.qr.Diagonal(0); err != nil || s.full {
+	if size = norm(&s.picked) / s.qr.Diagonal(0); err != nil || s.full || s.square {
 		return &s.left, size, err
 	}
 	if err := dense.Mul(ctx, oneThread, &s.right, &s.scaling, dense.Plain, s.pick(&s.mirror), dense.Plain); err != nil {
@@ -169,6 +173,10 @@ func norm(m *dense.Matrix) float64 { return math.Sqrt(dense.Norm2(m.Data)) }
 // evaluate sets the vectors and their mirror at ξ.
 func (s *sampler) evaluate(ctx context.Context, xi complex128) error {
 	j := s.jacobian(s.here, xi)
+	if s.square {
+		s.vectors.Copy(j, dense.Plain)
+		return ctx.Err()
+	}
 	twin := j
 	if imag(xi) != 0 || s.full {
 		twin = s.jacobian(s.twin, cmplx.Conj(xi))
