@@ -44,7 +44,7 @@ func (j *netJob) findByTraining(ctx context.Context) (*finding, error) {
 func (j *netJob) trainLonger(ctx context.Context) (*finding, error) {
 	known, err := j.preimages()
 	const promising = 1e-6 // of the targets' power
-	isNear := len(j.search.ends) > 0 && j.search.ends[0].Error < promising*j.power()
+	isNear := len(j.search.ends) > 0 && j.search.ends[0].Error < promising*j.p.TargetPower()
 	if err != nil || !isNear && (known == nil || j.lastActivation().Degree() < 2) {
 		return nil, err
 	}

@@ -84,11 +84,6 @@ func (j *netJob) affordProof() error {
 
 func (j *netJob) maxIterations() int { return int(min(500, max(30, runWork/j.iterationWork()))) }
 
-// power returns the error of zero outputs, or 1 if that is 0.
-func (j *netJob) power() float64 {
-	return cmp.Or(dense.Norm2(j.p.Train.Out.Data)/float64(j.p.Train.Len()), 1)
-}
-
 // trainRound makes the next few runs, and returns those that came near zero
 // error, smallest weights first.
 func (j *netJob) trainRound(ctx context.Context) ([][]complex128, error) {
@@ -118,7 +113,7 @@ func (j *netJob) trainRound(ctx context.Context) ([][]complex128, error) {
 		}
 		s.work += float64(r.Iterations) * j.iterationWork()
 		s.add(r)
-		if r.Error <= nearZero*j.power() {
+		if r.Error <= nearZero*j.p.TargetPower() {
 			zeros, s.reached = append(zeros, r.Weights), true
 		}
 	}

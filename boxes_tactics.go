@@ -24,7 +24,7 @@ var tactics = [roundOfRuns]tactic{
 // trainOptions are those of a run that looks for a zero.
 func (j *netJob) trainOptions(common run.Options) train.Options {
 	const tolerance = 1e-25
-	return train.Options{Options: common, IgnoreValidation: true, Tolerance: tolerance * j.power(), MaxIterations: j.maxIterations()}
+	return train.Options{Options: common, IgnoreValidation: true, Tolerance: tolerance * j.p.TargetPower(), MaxIterations: j.maxIterations()}
 }
 
 // tacticOf returns the tactic of the run of the given number.

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"fmt"
 	"math/cmplx"
 	"math/rand/v2"
@@ -143,4 +144,9 @@ func (p *Problem) constrain(equation string) error {
 		p.Constraints.Polys = append(p.Constraints.Polys, q)
 	}
 	return err
+}
+
+// TargetPower returns the error of zero outputs on the training set, or 1 if that is 0.
+func (p *Problem) TargetPower() float64 {
+	return cmp.Or(dense.Norm2(p.Train.Out.Data)/float64(p.Train.Len()), 1)
 }

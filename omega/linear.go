@@ -3,6 +3,7 @@ package omega
 import (
 	"slices"
 
+	"github.com/rootbox-dev/rootbox/internal/rowspace"
 	"github.com/rootbox-dev/rootbox/poly"
 )
 
@@ -18,37 +19,10 @@ func (c *calculator) addTimes(sum, x, y poly.Number) poly.Number {
 	return sum.Add(x.Mul(y))
 }
 
-// An echelon is a list of rows, each with a leading 1 that is 0 in the later ones.
-type echelon struct {
-	rows  [][]poly.Number
-	leads []int
-}
-
-// add reduces a row, and keeps it if anything is left.
-func (e *echelon) add(c *calculator, row []poly.Number) bool {
-	row = slices.Clone(row)
-	for i, earlier := range e.rows {
-		factor := row[e.leads[i]].Neg()
-		for k, x := range earlier {
-			row[k] = c.addTimes(row[k], factor, x)
-		}
-	}
-	lead := slices.IndexFunc(row, func(x poly.Number) bool { return !x.IsZero() })
-	if lead < 0 || c.err != nil {
-		return false
-	}
-	inverse := row[lead].Inv()
-	for k, x := range row {
-		row[k] = c.addTimes(poly.Number{}, inverse, x)
-	}
-	e.rows, e.leads = append(e.rows, row), append(e.leads, lead)
-	return true
-}
-
 // independent returns the indices of a greatest set of independent rows: the
 // earliest, once the preferred ones have had their turn.
 func (c *calculator) independent(m [][]poly.Number, preferred []int) (rows []int) {
-	var e echelon
+	span := rowspace.Basis{AddTimes: c.addTimes}
 	order := slices.Clone(preferred)
 	for i := range m {
 		if !slices.Contains(preferred, i) {
@@ -56,7 +30,7 @@ func (c *calculator) independent(m [][]poly.Number, preferred []int) (rows []int
 		}
 	}
 	for _, i := range order {
-		if len(rows) < len(m[i]) && e.add(c, m[i]) {
+		if len(rows) < len(m[i]) && c.err == nil && span.Add(m[i]) {
 			rows = append(rows, i)
 		}
 	}
@@ -65,15 +39,14 @@ func (c *calculator) independent(m [][]poly.Number, preferred []int) (rows []int
 
 // solve returns m⁻¹b for a regular m.
 func (c *calculator) solve(m [][]poly.Number, b []poly.Number) []poly.Number {
-	var e echelon
-	for i, row := range m {
-		e.add(c, append(slices.Clip(row), b[i].Neg()))
+	span, x := rowspace.Basis{AddTimes: c.addTimes}, make([]poly.Number, len(m))
+	for i := 0; i < len(m) && c.err == nil; i++ {
+		span.Add(append(slices.Clip(m[i]), b[i]))
 	}
-	x := append(make([]poly.Number, len(m)), poly.Int(1))
-	for i := len(e.rows) - 1; i >= 0 && c.err == nil; i-- {
-		x[e.leads[i]] = c.dot(e.rows[i], x).Neg()
+	for i := 0; i < len(m) && c.err == nil; i++ {
+		x[span.Leads[i]] = span.Rows[i][len(m)]
 	}
-	return x[:len(m)]
+	return x
 }
 
 // shortest returns the shortest x that minimises |m·x − b|. It is Rᴴy for the

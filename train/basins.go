@@ -108,7 +108,7 @@ func Basins(ctx context.Context, p *network.Problem, plane Plane, opt Options) (
 	if err := opt.Afford("the basins", 24*float64(total)+16*basinBatch*float64(len(plane.Origin))); err != nil {
 		return nil, err
 	}
-	c := charter{p: p, plane: plane, opt: opt, tight: basinTolerance * targetPower(p), Chart: Chart{Cells: make([]Cell, total)}}
+	c := charter{p: p, plane: plane, opt: opt, tight: basinTolerance * p.TargetPower(), Chart: Chart{Cells: make([]Cell, total)}}
 	c.opt.Tolerance, c.opt.IgnoreValidation, c.opt.Progress = cmp.Or(settled.Tolerance, c.tight), true, nil
 	if settled.Method != GradientDescent {
 		c.opt.MaxIterations = cmp.Or(opt.MaxIterations, basinIterations)

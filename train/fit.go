@@ -81,7 +81,7 @@ func newTrainer(p *network.Problem, opt Options) (*trainer, error) {
 		p: p, opt: opt, key: opt.Rand("train", nil).Uint64(),
 		objective: network.NewObjective(p.Net, p.Train, p.Real),
 		normal:    network.NewNormal(p.Net, p.Train, p.Real, opt.Options),
-		power:     targetPower(p),
+		power:     p.TargetPower(),
 	}
 	t.rng = rand.New(&t.source)
 	if t.surface, err = newSurface(p, opt.Options); err != nil {
@@ -99,11 +99,6 @@ func newTrainer(p *network.Problem, opt Options) (*trainer, error) {
 		}
 	}
 	return t, t.afford()
-}
-
-// targetPower returns the targets' mean square, or 1 if they are all 0.
-func targetPower(p *network.Problem) float64 {
-	return cmp.Or(dense.Norm2(p.Train.Out.Data)/float64(p.Train.Len()), 1)
 }
 
 // seed sets the random choices to those of a trial, which no option but the seed changes.

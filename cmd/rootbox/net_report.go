@@ -12,6 +12,7 @@ import (
 	"github.com/rootbox-dev/rootbox/internal/text"
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/network"
+	"github.com/rootbox-dev/rootbox/poly"
 	"github.com/rootbox-dev/rootbox/run"
 )
 
@@ -148,12 +149,9 @@ func (r netReport) printAdvice(out *printer) {
 
 // centre lists the first weights at a box's centre.
 func (r netReport) centre(b isolate.Box) string {
-	parts := make([]string, len(b.Re))
+	parts, centre := make([]string, len(b.Re)), b.Centre()
 	for i := range min(len(parts), shownWeights) {
-		parts[i] = r.Weights[i] + " = " + short(b.Re[i].Centre(), 6)
-		if b.Im != nil && b.Im[i].Centre().Sign() != 0 {
-			parts[i] += strings.Replace("+"+short(b.Im[i].Centre(), 6), "+-", "-", 1) + "i"
-		}
+		parts[i] = r.Weights[i] + " = " + shortNumber(centre[i], 6)
 	}
 	return abridged(parts, shownWeights, strings.Clone)
 }
@@ -171,6 +169,13 @@ func abridged(items []string, most int, format func(string) string) string {
 }
 
 func short(x *big.Rat, digits int) string { return new(big.Float).SetRat(x).Text('g', digits) }
+
+func shortNumber(x poly.Number, digits int) string {
+	if x.IsReal() {
+		return short(x.Re(), digits)
+	}
+	return short(x.Re(), digits) + strings.Replace("+"+short(x.Im(), digits), "+-", "-", 1) + "i"
+}
 
 // shellWord quotes a path, where needed, so that a shell reads it as it is.
 func shellWord(path string) string {

@@ -186,11 +186,7 @@ func brief(x poly.Number) string {
 	if x.BitLen() < 4*maxShownDigits && len(x.String()) <= maxShownDigits {
 		return x.String()
 	}
-	rough := "≈ " + short(x.Re(), 8)
-	if !x.IsReal() {
-		rough += strings.Replace("+"+short(x.Im(), 8), "+-", "-", 1) + "i"
-	}
-	return rough
+	return "≈ " + shortNumber(x, 8)
 }
 
 func briefInterval(v isolate.Interval) string {

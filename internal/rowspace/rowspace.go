@@ -12,13 +12,15 @@ import (
 type Basis struct {
 	Rows  [][]poly.Number
 	Leads []int
+	// AddTimes, if set, computes each sum + x·y, so that it can count the work.
+	AddTimes func(sum, x, y poly.Number) poly.Number
 }
 
 // Add extends the basis to span row, and reports whether it had to.
 func (b *Basis) Add(row []poly.Number) bool {
 	row = slices.Clone(row)
 	for k, earlier := range b.Rows {
-		eliminate(row, earlier, b.Leads[k])
+		b.eliminate(row, earlier, b.Leads[k])
 	}
 	lead := slices.IndexFunc(row, func(x poly.Number) bool { return !x.IsZero() })
 	if lead < 0 {
@@ -26,21 +28,28 @@ func (b *Basis) Add(row []poly.Number) bool {
 	}
 	inverse := row[lead].Inv()
 	for j, x := range row {
-		row[j] = x.Mul(inverse)
+		row[j] = b.addTimes(poly.Number{}, x, inverse)
 	}
 	for _, earlier := range b.Rows {
-		eliminate(earlier, row, lead)
+		b.eliminate(earlier, row, lead)
 	}
 	b.Rows, b.Leads = append(b.Rows, row), append(b.Leads, lead)
 	return true
 }
 
-func eliminate(row, by []poly.Number, lead int) {
+func (b *Basis) eliminate(row, by []poly.Number, lead int) {
 	if factor := row[lead].Neg(); !factor.IsZero() {
 		for j, x := range by {
-			row[j] = row[j].Add(factor.Mul(x))
+			row[j] = b.addTimes(row[j], factor, x)
 		}
 	}
+}
+
+func (b *Basis) addTimes(sum, x, y poly.Number) poly.Number {
+	if b.AddTimes != nil {
+		return b.AddTimes(sum, x, y)
+	}
+	return sum.Add(x.Mul(y))
 }
 
 // Inverse returns the inverse of a square matrix, or nil if it has none.
