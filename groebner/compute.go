@@ -149,7 +149,7 @@ func (p problem) solveRational(ctx context.Context, opt Options) (*Basis, error)
 			b = basisOfMonomials(p.ring(), leading, run.Probable)
 		}
 	default:
-		b, err = newRoute(p).lift(ctx, opt)
+		b, err = newRoute(p).lift(ctx, new(budget), opt)
 	}
 	if err != nil {
 		return nil, err

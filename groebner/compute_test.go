@@ -120,7 +120,7 @@ func TestModularAgreesWithBuchberger(t *testing.T) {
 func TestLiftingAndProofAgreeWithBuchberger(t *testing.T) {
 	for _, gaussian := range []bool{false, true} {
 		eachReference(t, 0, gaussian, func(sys poly.System, want *Basis) {
-			lifted, err := newRoute(problem{sys: sys}).lift(t.Context(), Options{})
+			lifted, err := newRoute(problem{sys: sys}).lift(t.Context(), new(budget), Options{})
 			require.NoError(t, err)
 			require.Equal(t, formatted(want), formatted(lifted))
 			proved, err := problem{sys: sys}.insist(t.Context(), Options{})

@@ -78,7 +78,7 @@ func (p problem) prove(ctx context.Context, candidate *Basis, limit *budget, opt
 		return graded, err
 	}
 	if candidate == nil {
-		if candidate, err = newRoute(problem{sys: p.sys}).lift(ctx, opt); err != nil {
+		if candidate, err = newRoute(problem{sys: p.sys}).lift(ctx, limit, opt); err != nil {
 			return nil, err
 		}
 	}
@@ -113,7 +113,7 @@ func provedGraded(ctx context.Context, sys poly.System, limit *budget, opt Optio
 		}
 	}
 	homogeneous := homogenise(sys)
-	b, err := newRoute(problem{sys: homogeneous}).lift(ctx, opt)
+	b, err := newRoute(problem{sys: homogeneous}).lift(ctx, limit, opt)
 	if err != nil {
 		return nil, err
 	}

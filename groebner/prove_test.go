@@ -2,6 +2,8 @@ package groebner
 
 import (
 	"fmt"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -80,7 +82,7 @@ func TestUnluckyPrimes(t *testing.T) {
 					require.NoError(t, err)
 					r := newRoute(problem{sys: sys})
 					r.digest = pilot.digest
-					got, err := r.lift(t.Context(), Options{})
+					got, err := r.lift(t.Context(), new(budget), Options{})
 					require.NoError(t, err)
 					require.Equal(t, formatted(want), formatted(got), "%s at %s", text, purpose)
 					if order == poly.GrevLex {
@@ -92,4 +94,19 @@ func TestUnluckyPrimes(t *testing.T) {
 			}
 		}
 	}
+}
+
+// F4 has little to do here, but the basis takes hundreds of primes.
+func TestMaxWorkBoundsTheLiftingOfAProof(t *testing.T) {
+	sys, err := poly.ReadSystem(strings.NewReader("x,y\n0\nx^2-3^9000*y-1, x*y-5^6000*x-y^2"))
+	require.NoError(t, err)
+	var primes atomic.Int64
+	opt := run.Options{MaxWork: 2000, Progress: func(p run.Progress) {
+		if p.Phase == "primes" {
+			primes.Store(int64(p.Done))
+		}
+	}}
+	_, err = Compute(t.Context(), sys, Options{Options: opt, Prove: true})
+	require.ErrorIs(t, err, run.ErrUndecided)
+	require.Less(t, primes.Load(), int64(50))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math"
 	"path/filepath"
 
 	"github.com/rootbox-dev/rootbox/internal/lift"
@@ -17,8 +18,8 @@ import (
 const sharedBatchWork = 2e7
 
 // lift returns the answer in characteristic 0, as probable and without its
-// dimension and degree.
-func (r *route) lift(ctx context.Context, opt Options) (*Basis, error) {
+// dimension and degree. Each batch of primes is charged to limit.
+func (r *route) lift(ctx context.Context, limit *budget, opt Options) (*Basis, error) {
 	job := lift.Job{Input: r.digest(), Name: fmt.Sprintf("basis %v %d", r.sys.Ring.Order, r.drop), Lanes: replay.Lanes, Primes: r.kind}
 	if r.kind.OneModFour {
 		job.Lanes /= 2 // Each prime takes a lane for i and one for −i.
@@ -35,6 +36,14 @@ func (r *route) lift(ctx context.Context, opt Options) (*Basis, error) {
 		if r.method == direct && t.program.Work() > sharedBatchWork {
 			plan.AtOnce = (opt.Workers() + 3) / 4
 		}
+		if limit.limit > 0 { // One batch at a time spends the same on any number of threads.
+			plan.AtOnce, plan.Images = 1, func(ctx context.Context, primes []uint32, opt run.Options) ([]lift.Image, error) {
+				if err := limit.spend(ctx, t.batchCost()); err != nil {
+					return nil, err
+				}
+				return t.images(ctx, primes, opt)
+			}
+		}
 		return plan, nil
 	}
 	result, err := lift.Run(ctx, job, opt.Options)
@@ -42,6 +51,16 @@ func (r *route) lift(ctx context.Context, opt Options) (*Basis, error) {
 		return nil, err
 	}
 	return newBasis(r.ring(), decodeSupports(r.ring(), result.Shape), result.Groups, run.Probable), nil
+}
+
+// batchCost returns about how many of a budget's steps it takes to compute a batch
+// of images, and to reconstruct numbers that are so much longer.
+func (t *tracer) batchCost() int {
+	terms := 0
+	for _, row := range t.pattern.Polys {
+		terms += len(row.Support)
+	}
+	return int(min(t.program.Work()/25+48*float64(terms), math.MaxInt32))
 }
 
 // images returns the images at primes. Over Q(i), the real and imaginary parts

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+	"strconv"
 	"sync"
 )
 
@@ -83,11 +84,24 @@ func (d *decimal) widen(places int) *big.Int {
 // String returns d with no trailing zero after the point.
 func (d decimal) String() string {
 	var room [64]byte
-	text := d.units.Append(room[:0], 10)
+	text := appendInt(room[:0], d.units)
 	first := max(0, -d.units.Sign()) // digit
 	if missing := d.places + 1 - len(text[first:]); missing > 0 {
 		text = slices.Insert(text, first, bytes.Repeat([]byte{'0'}, missing)...)
 	}
 	text = slices.Insert(text, len(text)-d.places, '.')
 	return string(bytes.TrimSuffix(bytes.TrimRight(text, "0"), []byte{'.'}))
+}
+
+// appendInt is x.Append, but far quicker on the two words of a usual box.
+func appendInt(text []byte, x *big.Int) []byte {
+	const tenTo18 = 1_000_000_000_000_000_000
+	words := x.Bits()
+	if bits.UintSize < 64 || len(words) != 2 || x.BitLen() > 120 {
+		return x.Append(text, 10)
+	}
+	high, low := bits.Div64(uint64(words[1]), uint64(words[0]), tenTo18)
+	text = strconv.AppendInt(text, int64(x.Sign())*int64(high), 10)
+	// A leading 1 keeps the zeros of the low digits.
+	return slices.Delete(strconv.AppendUint(text, tenTo18+low, 10), len(text), len(text)+1)
 }

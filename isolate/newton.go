@@ -163,7 +163,8 @@ func (p *Prover) converge(ctx context.Context) error {
 	if floor.IsZero() {
 		floor = ball.Pow2(-10)
 	}
-	for range steps {
+	var before [2]ball.Mag // the last steps' lengths
+	for step := range steps {
 		for i := range p.radius {
 			p.radius[i] = p.size(i).Add(floor).Shift(-p.prec * 2 / 3)
 		}
@@ -188,6 +189,12 @@ func (p *Prover) converge(ctx context.Context) error {
 				return err
 			}
 		}
+		// Steps that only halve lead to a multiple root, or to a cluster that needs a longer inverse.
+		length := largest(p.length)
+		if step >= 2 && !p.inDoubles() && !p.bigInverse && before[step%2].Less(length.Shift(3)) {
+			return errWanders
+		}
+		before[step%2] = length
 		p.move()
 	}
 	return errWanders
