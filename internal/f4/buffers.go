@@ -3,20 +3,22 @@ package f4
 import "github.com/rootbox-dev/rootbox/internal/pages"
 
 // resize returns a slice of length n with unspecified contents, in the memory
-// of s if that is enough.
+// of s if that is enough. The contents of s are lost.
 func resize[T any](s []T, n int) []T {
 	if n > cap(s) {
+		pages.Discard(s)
 		return pages.Make[T](n, n+min(n/2, 1<<15))
 	}
 	return s[:n]
 }
 
 // grow returns s with room for n more elements. It doubles where append would
-// add a quarter, and so leaves less garbage.
+// add a quarter, and it discards the memory that it leaves.
 func grow[T any](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s
 	}
+	defer pages.Discard(s)
 	return append(pages.Make[T](0, max(2*cap(s), len(s)+n)), s...)
 }
 
@@ -68,3 +70,10 @@ func (a *arena[T]) from(at address) []T { return a.chunks[at.chunk][at.offset:] 
 func (a *arena[T]) get(n int) []T { return a.from(a.reserve(n))[:n:n] }
 
 func (a *arena[T]) release() { a.chunk, a.used = 0, 0 }
+
+// discard gives back the memory of all chunks, until they are used again.
+func (a *arena[T]) discard() {
+	for _, chunk := range a.chunks {
+		pages.Discard(chunk)
+	}
+}

@@ -102,7 +102,7 @@ func (e *engine) round() error {
 	if err != nil {
 		return err
 	}
-	e.dropLargeMatrix()
+	e.discardLargeMatrix()
 	e.count(found)
 	return e.insert(found)
 }

@@ -59,8 +59,10 @@ type pivot struct {
 	next     uint32 // the next one's column, or 0
 }
 
+// columnBytes is about the memory that a matrix takes for each column.
+const columnBytes = 84
+
 func (m *matrix) bytes() int64 {
-	const columnBytes = 84
 	return 4*int64(m.maps.size) + columnBytes*int64(len(m.origins)) + 48*int64(cap(m.targets))
 }
 

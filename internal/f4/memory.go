@@ -1,9 +1,9 @@
 package f4
 
 import (
-	"runtime"
-	"runtime/debug"
 	"sync/atomic"
+
+	"github.com/rootbox-dev/rootbox/internal/pages"
 )
 
 // A ledger follows an engine's memory, in bytes.
@@ -44,44 +44,46 @@ func (e *engine) dropUnusedGroups() {
 	for i, g := range e.groups {
 		if !used[i] {
 			e.held -= g.bytes()
+			pages.Discard(g.coefs)
 			g.keys, g.coefs = nil, nil
 		}
 	}
 	e.heldAfterDrop = e.held
 }
 
-// Small matrices pass their memory on to the next. Large ones give it back as
-// soon as they can, since the garbage collector would let the heap double first.
+// Each matrix passes its buffers on to the next. Those of a large one give their
+// memory back while they are idle.
 const largeMatrix = 24 << 20 // bytes
 
-func (e *engine) dropDraft() {
-	e.draft, e.reducers = draft{}, nil
+// dropMatrix leaves the matrix and its buffers to the garbage collector.
+func (e *engine) dropMatrix() {
+	e.draft, e.matrix, e.reducers = draft{}, matrix{}, nil
 	for i := range e.scratch {
 		e.scratch[i].batches = nil
 	}
 }
 
-func (e *engine) dropMatrix() {
-	e.dropDraft()
-	e.matrix = matrix{}
+func (e *engine) discardLargeDraft() {
+	d := &e.draft
+	if e.large = 4*e.matrix.mapped+2*columnBytes*int64(e.columns) > largeMatrix; e.large {
+		d.shared.store.Load().discard()
+		pages.Discard(d.monomials.store.Load().slots)
+		pages.Discard(d.blocks)
+		pages.Discard(d.multipliers)
+		pages.Discard(d.grown)
+		pages.Discard(d.order)
+	}
 }
 
-func (e *engine) dropLargeDraft() {
-	bytes := e.draft.bytes() + e.matrix.bytes()
-	if e.large = bytes > largeMatrix; !e.large {
+func (e *engine) discardLargeMatrix() {
+	if !e.large {
 		return
 	}
-	e.dropDraft()
-	if bytes > 2*largeMatrix {
-		debug.FreeOSMemory() // The holes that it leaves are too small for accumulators.
-	} else {
-		runtime.GC()
-	}
-}
-
-func (e *engine) dropLargeMatrix() {
-	if e.large {
-		e.dropMatrix()
-		runtime.GC()
+	pages.Discard(e.matrix.pivots)
+	pages.Discard(e.matrix.forms)
+	for _, r := range e.reducers {
+		r.Discard()
+		r.keptCols.discard()
+		r.keptCoefs.discard()
 	}
 }

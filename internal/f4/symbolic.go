@@ -88,7 +88,7 @@ func (e *engine) build(job task) error {
 		detail := fmt.Sprintf("degree %d, matrix %d×%d", job.degree, m.rows+len(m.targets), len(m.origins))
 		e.opt.Report(run.Progress{Phase: "basis", Done: len(e.elements), Detail: detail})
 	}
-	defer e.dropLargeDraft()
+	defer e.discardLargeDraft()
 	return e.arrange()
 }
 
@@ -297,6 +297,8 @@ func (e *engine) mapGrownBlocks() error {
 	grown := d.grown
 	m.mapped, d.grown = m.mapped+entries, d.grown[:0]
 	grain := grainFor(len(grown), entries*int64(words))
+	defer d.monomials.discardOld()
+	d.shared.discardOld()
 	d.monomials.shared = e.parallel(len(grown), grain)
 	return e.split(len(grown), grain, func(s *scratch, from, to int) error {
 		batches, size := s.batches[:0], 0

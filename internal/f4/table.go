@@ -17,6 +17,7 @@ type table struct {
 	mu     sync.Mutex
 	count  int
 	store  atomic.Pointer[store]
+	old    []*store // replaced, but perhaps still being read
 }
 
 // A store is a table's open-addressed hash table. A full one is replaced and
@@ -41,9 +42,25 @@ func (t *table) reset(keys, words int) {
 	if s := t.store.Load(); words == t.words && len(s.slots) <= 8*slotsPerKey*capacity {
 		clear(s.slots)
 	} else {
+		s.discard()
 		t.store.Store(newStore(words, capacity))
 	}
 	t.words, t.count = words, 0
+}
+
+func (s *store) discard() {
+	if s != nil {
+		pages.Discard(s.slots)
+		pages.Discard(s.keys)
+	}
+}
+
+// discardOld frees the replaced stores. No goroutine may be using the table.
+func (t *table) discardOld() {
+	for _, s := range t.old {
+		s.discard()
+	}
+	t.old = nil
 }
 
 // keys returns all keys by number. No goroutine may be adding any.
@@ -115,5 +132,6 @@ func (t *table) grow(old *store) *store {
 		s.slots[slot] = uint32(id + 1)
 	}
 	t.store.Store(s)
+	t.old = append(t.old, old)
 	return s
 }

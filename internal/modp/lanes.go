@@ -60,11 +60,16 @@ type Accumulator struct {
 func (a *Accumulator) Reset(f *Field, columns int) {
 	a.field = f
 	if columns > cap(a.sums) {
+		a.Discard()
 		room := columns + min(columns/2, 1<<15)
 		a.sums, a.touched = pages.Make[sums](room, room), make([]byte, room)
 	}
 	a.sums, a.touched = a.sums[:columns], a.touched[:columns]
 }
+
+// Discard gives back the memory, until it is used again. All columns must have
+// been taken.
+func (a *Accumulator) Discard() { pages.Discard(a.sums) }
 
 // Touch makes Next stop at the column.
 func (a *Accumulator) Touch(col uint32) { a.touched[col] = 1 }

@@ -9,3 +9,11 @@ func adviseHuge(start, bytes uintptr) {
 	from, to := start&^mask, (start+bytes+mask)&^mask
 	_, _, _ = unix.Syscall(unix.SYS_MADVISE, from, to-from, unix.MADV_HUGEPAGE)
 }
+
+// adviseUnneeded gives back the pages that lie wholly in the range.
+func adviseUnneeded(start, bytes uintptr) {
+	mask := uintptr(unix.Getpagesize() - 1)
+	if from, to := (start+mask)&^mask, (start+bytes)&^mask; from < to {
+		_, _, _ = unix.Syscall(unix.SYS_MADVISE, from, to-from, unix.MADV_DONTNEED)
+	}
+}

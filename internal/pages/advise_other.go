@@ -3,3 +3,5 @@
 package pages
 
 func adviseHuge(_, _ uintptr) {}
+
+func adviseUnneeded(_, _ uintptr) {}
