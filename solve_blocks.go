@@ -157,11 +157,13 @@ func (j *job) combine(ctx context.Context, blocks []block) (_ *Solution, err err
 // multiply sets the counts, and the route, from those of zero-dimensional blocks.
 func (s *Solution) multiply(blocks []block) error {
 	degree := big.NewInt(1)
-	distinct, real, satisfying := 1, 1, 1
+	distinct, reals, satisfying := 1, 1, 1
 	for _, b := range blocks {
 		part := b.answer
 		degree.Mul(degree, big.NewInt(int64(*part.Degree)))
-		distinct, real, satisfying = distinct**part.Distinct, real**part.Real, satisfying**cmp.Or(part.Satisfying, part.Real)
+		distinct *= *part.Distinct
+		reals *= *part.Real
+		satisfying *= *cmp.Or(part.Satisfying, part.Real)
 		if part.Route == RouteHomotopy {
 			s.Route = RouteHomotopy
 		}
@@ -169,7 +171,7 @@ func (s *Solution) multiply(blocks []block) error {
 	if degree.Cmp(big.NewInt(maxCount)) > 0 {
 		return run.Limitf("the system has %v solutions, over the limit of %d", degree, maxCount)
 	}
-	if *s.Degree, *s.Distinct, *s.Real = int(degree.Int64()), distinct, real; s.Satisfying != nil {
+	if *s.Degree, *s.Distinct, *s.Real = int(degree.Int64()), distinct, reals; s.Satisfying != nil {
 		*s.Satisfying = satisfying
 	}
 	return nil
