@@ -3,6 +3,7 @@ package f4
 import (
 	"math"
 	"runtime"
+	"slices"
 	"sync/atomic"
 )
 
@@ -21,7 +22,7 @@ const unknown = math.MaxUint32
 //
 // It guesses each from its first slot and then checks the guesses, in loops with
 // no branch to mispredict, so that many cache misses overlap. Few are left for
-// a real search, which takes the lock.
+// a real search, and only new keys take the lock.
 func (t *table) internProducts(batches []batch, scratch key) {
 	s, doubtful := t.store.Load(), batches[:0]
 	for _, b := range batches {
@@ -32,6 +33,11 @@ func (t *table) internProducts(batches []batch, scratch key) {
 			doubtful = append(doubtful, b)
 		}
 	}
+	if t.shared {
+		doubtful = slices.DeleteFunc(doubtful, func(b batch) bool {
+			return b.settle(scratch, func(k key) uint32 { _, content := s.find(k); return content - 1 })
+		})
+	}
 	if len(doubtful) == 0 {
 		return
 	}
@@ -40,15 +46,23 @@ func (t *table) internProducts(batches []batch, scratch key) {
 	}
 	defer t.mu.Unlock()
 	for _, b := range doubtful {
-		for i, id := range b.ids {
-			if id == unknown {
-				for w, word := range b.keys[i*len(scratch):][:len(scratch)] {
-					scratch[w] = word + b.by[w]
-				}
-				b.ids[i] = t.intern(scratch)
+		b.settle(scratch, t.intern)
+	}
+}
+
+// settle asks for the numbers that are unknown, and reports whether it got all.
+func (b batch) settle(product key, number func(key) uint32) bool {
+	var all uint32
+	for i, id := range b.ids {
+		if id == unknown {
+			for w, word := range b.keys[i*len(product):][:len(product)] {
+				product[w] = word + b.by[w]
 			}
+			b.ids[i] = number(product)
+			all |= b.ids[i]
 		}
 	}
+	return all != unknown
 }
 
 // guess sets ids to one less than the first slots of the keys times by.
