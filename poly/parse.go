@@ -31,6 +31,11 @@ type algebra[V any] interface {
 	sum(xs []V) (V, error)
 }
 
+var (
+	_ algebra[size] = (*estimation)(nil)
+	_ algebra[Poly] = expansion{}
+)
+
 // A scope gives names their meanings.
 type scope struct {
 	ring   *Ring

@@ -3,11 +3,27 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 )
 
 var (
-	unseenModular, unseenRational []recipe
-
+	// The unseen systems are for checking only: do not tune on them.
+	unseenModular = []recipe{
+		{"colouring40-p", 40, 32003, colouring},
+		{"network9-p", 9, 65521, hiddenLayer},
+		{"cubics7-p", 7, 1073741827, dense(3, small)},
+		{"kuramoto12-p", 12, 2147483629, kuramoto},
+		{"overdetermined15-p", 15, 251, twice(dense(2, small))},
+	}
+	unseenRational = []recipe{
+		{"decimals7-q", 7, 0, dense(2, decimal)},
+		{"double7-q", 7, 0, doubled(dense(2, small))},
+		{"broyden9-q", 9, 0, broyden},
+		{"duffing6-q", 6, 0, duffing},
+		{"lorenz12-q", 12, 0, lorenz96},
+		{"sparse9-q", 9, 0, sparseQuadrics},
+		{"gradient6-q", 6, 0, quarticGradient},
+	}
 	basisSystems = []recipe{
 		{"quadrics9-p", 9, 32003, dense(2, small)},
 		{"cubics6-p", 6, 1073741827, dense(3, small)},
@@ -26,6 +42,12 @@ type coefficient func(rng *rand.Rand) string
 // small draws a nonzero integer from −9 to 9.
 func small(rng *rand.Rand) string { return fmt.Sprint((1 + rng.IntN(9)) * (2*rng.IntN(2) - 1)) }
 
+// decimal draws twelve decimal places from −1 to 1.
+func decimal(rng *rand.Rand) string { return fmt.Sprintf("%.12f", 2*rng.Float64()-1) }
+
+// x names variable i of n, round a ring.
+func x(i, n int) string { return fmt.Sprint("x", (i+n-1)%n+1) }
+
 // dense is the family of equations with every monomial up to a degree.
 func dense(degree int, draw coefficient) family {
 	return func(rng *rand.Rand, n int) []string {
@@ -38,4 +60,96 @@ func densePoly(rng *rand.Rand, n, degree int, draw coefficient) string {
 		return draw(rng)
 	}
 	return fmt.Sprintf("(%s+x%d*%s)", densePoly(rng, n-1, degree, draw), n, densePoly(rng, n, degree-1, draw))
+}
+
+// twice has twice as many equations as f, and so as a rule no solution.
+func twice(f family) family {
+	return func(rng *rand.Rand, n int) []string { return append(f(rng, n), f(rng, n)...) }
+}
+
+// doubled squares f's first equation, which makes every root double.
+func doubled(f family) family {
+	return func(rng *rand.Rand, n int) []string {
+		equations := f(rng, n)
+		equations[0] = "(" + equations[0] + ")^2"
+		return equations
+	}
+}
+
+// colouring has a root for each 3-colouring of a random graph that has one.
+func colouring(rng *rand.Rand, n int) []string {
+	vertices := each(n, func(i int) string { return fmt.Sprintf("x%d^3-1", i) })
+	return append(vertices, each(9*n/4, func(int) string {
+		i := rng.IntN(n)
+		j := i + 1 + rng.IntN(n-1)
+		for i%3 == j%n%3 {
+			j = i + 1 + rng.IntN(n-1)
+		}
+		return fmt.Sprintf("%[1]s^2+%[1]s*%[2]s+%[2]s^2", x(i, n), x(j, n))
+	})...)
+}
+
+// hiddenLayer fits n samples by two hidden units with the activation z + z³,
+// and a linear output with a bias.
+func hiddenLayer(rng *rand.Rand, n int) []string {
+	inputs := (n - 3) / 2
+	return each(n, func(int) string {
+		in := each(inputs, func(int) string { return small(rng) })
+		return sum(2, func(unit int) string {
+			z := sum(inputs, func(i int) string { return in[i-1] + "*" + x((unit-1)*inputs+i, n) })
+			return fmt.Sprintf("%s*(%[2]s+%[2]s^3)", x(2*inputs+unit, n), z)
+		}) + "+" + x(n, n) + "-" + small(rng)
+	})
+}
+
+// kuramoto gives the equilibria of n/2 + 1 coupled oscillators, in the sines
+// and cosines of all their phases but one, which is 0.
+func kuramoto(rng *rand.Rand, n int) []string {
+	m := n / 2
+	circles := each(m, func(i int) string { return fmt.Sprintf("x%d^2+x%d^2-1", i, m+i) })
+	return append(circles, each(m, func(i int) string {
+		return fmt.Sprintf("%s+x%d+", small(rng), i) + sum(m, func(j int) string {
+			return fmt.Sprintf("%s*(x%d*x%d-x%d*x%d)", small(rng), i, m+j, j, m+i)
+		})
+	})...)
+}
+
+// broyden is Broyden's tridiagonal function.
+func broyden(_ *rand.Rand, n int) []string {
+	return alongChain(n, "(3-2*HERE)*HERE-LEFT-2*RIGHT+1")
+}
+
+// duffing is u″ + u³ = 1 in finite differences.
+func duffing(_ *rand.Rand, n int) []string {
+	return alongChain(n, "LEFT-2*HERE+RIGHT+(HERE^3-1)/4")
+}
+
+// alongChain repeats an equation along a chain whose ends are held at 0.
+func alongChain(n int, equation string) []string {
+	nodes := append(append([]string{"0"}, variables(n)...), "0")
+	return each(n, func(i int) string {
+		return strings.NewReplacer("LEFT", nodes[i-1], "HERE", nodes[i], "RIGHT", nodes[i+1]).Replace(equation)
+	})
+}
+
+// lorenz96 gives the equilibria of Lorenz's 1996 model under uneven forcing.
+func lorenz96(rng *rand.Rand, n int) []string {
+	return each(n, func(i int) string {
+		return fmt.Sprintf("(%s-%s)*%s-%s+%s", x(i+1, n), x(i-2, n), x(i-1, n), x(i, n), small(rng))
+	})
+}
+
+// sparseQuadrics has a square, one product and two linear terms in each equation.
+func sparseQuadrics(rng *rand.Rand, n int) []string {
+	pick := func() string { return x(rng.IntN(n), n) }
+	return each(n, func(i int) string {
+		return fmt.Sprintf("x%d^2+%s*%s*%s+%s*%s+%s*%s+%s", i, small(rng), pick(), pick(), small(rng), x(i+1, n), small(rng), pick(), small(rng))
+	})
+}
+
+// quarticGradient gives the critical points of a ring of double wells.
+func quarticGradient(rng *rand.Rand, n int) []string {
+	return each(n, func(i int) string {
+		return fmt.Sprintf("x%[1]d^3-4*x%[1]d+%s+%s+%s/10", i, x(i-1, n), x(i+1, n), small(rng))
+	})
 }

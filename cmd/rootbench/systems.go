@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"path/filepath"
 	"strings"
@@ -56,7 +55,7 @@ func generated(recipes []recipe) func(*bench) ([]string, error) {
 
 func (b *bench) saveSystem(name string, system poly.System) (string, error) {
 	file := filepath.Join(b.dir, name+".ms")
-	return file, atomicfile.Write(file, func(w io.Writer) error { return system.Write(w) })
+	return file, atomicfile.Write(file, system.Write)
 }
 
 func variables(n int) []string {
