@@ -49,7 +49,6 @@ func (j *netJob) bestUnknowns(ctx context.Context, w []complex128, tolerance flo
 // depend on it, as in a triangular system, which keeps the root's degree low.
 // Each variant takes a layer's weights in another order.
 func (j *netJob) lastUnknowns(ctx context.Context, w []complex128, variant int) (rows, unknowns []int, err error) {
-	const leastShare = 1e-5 // that a pinned weight has in a new direction of the kernel
 	typical := math.Sqrt(dense.Norm2(w)/float64(len(w))) + 1e-100
 	qr, err := j.factorJacobian(ctx, w, dense.Adjoint, rankTolerance, func(i int) float64 { return cmplx.Abs(w[i]) + typical/10 })
 	if err != nil || qr.Rank() == 0 {
@@ -60,29 +59,37 @@ func (j *netJob) lastUnknowns(ctx context.Context, w []complex128, variant int) 
 		from, to := j.p.Net.Span(l)
 		rng.Shuffle(to-from, func(a, b int) { order[from+a], order[from+b] = order[from+b], order[from+a] })
 	}
-	var fixed [][]complex128 // an orthonormal basis of the kernel's directions that are pinned
-	for _, i := range order {
-		v := make([]complex128, len(w))
+	unknowns, err = besidesKernel(ctx, qr, order)
+	return qr.Pivots()[:qr.Rank()], unknowns, err
+}
+
+// besidesKernel goes through the weights in order, pins each that fixes a new
+// direction of J's kernel, and returns the rest. qr has the factors of Jᴴ.
+func besidesKernel(ctx context.Context, qr *dense.QR[complex128], order []int) (unknowns []int, err error) {
+	const leastShare = 1e-5
+	var fixed [][]complex128 // an orthonormal basis of those directions
+	for k, i := range order {
+		if len(fixed) == len(order)-qr.Rank() || ctx.Err() != nil {
+			return append(unknowns, order[k:]...), ctx.Err()
+		}
+		v := make([]complex128, len(order))
 		v[i] = 1
 		qr.MulQ(dense.Adjoint, v)
 		v = v[qr.Rank():]
 		for _, u := range fixed {
 			dense.Axpy(v, -dense.Dot(u, v), u)
 		}
-		if share := math.Sqrt(dense.Norm2(v)); share > leastShare && len(fixed) < len(v) {
+		if share := math.Sqrt(dense.Norm2(v)); share > leastShare {
 			dense.Scale(v, 1/share)
 			fixed = append(fixed, v)
 		} else {
 			unknowns = append(unknowns, i)
 		}
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
 	}
 	if len(unknowns) != qr.Rank() {
-		return nil, nil, run.Undecidedf("the Jacobian's rank is not clear")
+		return nil, run.Undecidedf("the Jacobian's rank is not clear")
 	}
-	return qr.Pivots()[:qr.Rank()], unknowns, nil
+	return unknowns, nil
 }
 
 // factorJacobian returns the pivoted QR factors of op(J) at w, with each weight's

@@ -35,9 +35,9 @@ type zeroSearch struct {
 	reached bool            // some run came near zero error
 	// overtime counts the further budgets that the search has been granted.
 	overtime int
-	// failures counts the near-zeros at which no root was proved.
-	failures       int
-	algebraicTries int
+	// failures counts the near-zeros at which no root was proved, and algebraicTries
+	// those at which lattice reduction was tried.
+	failures, algebraicTries int
 	// A slice with fewer pins than tooFewPins is like one that was over budget.
 	tooFewPins int
 }

@@ -2,6 +2,7 @@ package rootbox
 
 import (
 	"context"
+	"math"
 	"math/big"
 	"math/cmplx"
 
@@ -11,8 +12,8 @@ import (
 )
 
 // proveSingular proves a root near w where there are more equations than the
-// Jacobian's rank, so that interval Newton cannot. It finds a rational root, proves
-// one of simpler equations, or solves a slice through the trained weights exactly.
+// Jacobian's rank, so that interval Newton cannot. It guesses which weights are
+// rational on a slice, and tries each exact argument in turn, the cheapest first.
 func (j *netJob) proveSingular(ctx context.Context, trained []complex128) (*finding, error) {
 	attempt := j.search.failures
 	w, short := snap(trained, snapping[attempt%len(snapping)])
@@ -76,7 +77,7 @@ func snap(trained []complex128, tolerance float64) (w []complex128, short networ
 	const mostDenominator = 10
 	reach := 0.0
 	for _, x := range trained {
-		reach = max(reach, tolerance*cmplx.Abs(x))
+		reach = max(reach, tolerance*min(cmplx.Abs(x), math.MaxFloat64))
 	}
 	nearest := func(x float64) (*big.Rat, bool) {
 		exact := new(big.Rat).SetFloat64(x)
