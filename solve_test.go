@@ -68,6 +68,7 @@ func TestAwkwardSystems(t *testing.T) {
 		{"even, with clusters", "x", "x*(x^2-1)*(x^2-(1+1/2^400)^2)*(x^2+1e-400)", "0; 1; -1; 1+1/2^400; -1-1/2^400; I*1e-200; -I*1e-200"},
 		{"in a fourth power", "x", "(1e800-x^4)*(16*x^4-1)/3", "1e200; -1e200; 1e200*I; -1e200*I; 1/2; -1/2; I/2; -I/2"},
 		{"a lone variable", "x", "-3*x", "0"},
+		{"linear", "x,y,z", "x+y+z-1/3, x-y/7+z-1/3, x-z+1, 2*x+y+1-1/3", "-1/3,0,2/3"},
 		{"nearly singular", "x,y", "x+y-2, x+(1+1e-200)*y-2-1e-200", "1,1"},
 		{"fat point and a simple one", "x,y", "x^2*(x-1), x*y, y^2", "0,0:3; 1,0"},
 		{"not curvilinear", "x,y", "x^2, y^3", "0,0:6"},

@@ -52,11 +52,10 @@ type solver struct {
 // Without Prove, only small systems are proved. For the others, the caller can
 // often prove the roots at less cost than Verify.
 func Represent(ctx context.Context, sys poly.System, opt Options) (*RUR, error) {
-	s := newSolver(sys, sys.Digest(), opt)
-	if r := s.ownRepresentation(ctx); r != nil {
-		return r, nil
+	if r, err := direct(ctx, sys, opt); r != nil || err != nil {
+		return r, err
 	}
-	return s.solve(ctx)
+	return newSolver(sys, sys.Digest(), opt).solve(ctx)
 }
 
 func newSolver(sys poly.System, digest []byte, opt Options) *solver {

@@ -85,7 +85,7 @@ func (f *finder) fraction(ctx context.Context, hint *big.Int, residue func(j int
 	}
 	f.combiner.reset()
 	f.combiner.multiplyBy(hint)
-	if num, den = fraction(ctx, f.combiner.combine(new(big.Int), f.residues), f.combiner.modulus()); den != nil {
+	if num, den = Fraction(ctx, f.combiner.combine(new(big.Int), f.residues), f.combiner.modulus()); den != nil {
 		den.Mul(den, hint)
 	}
 	return num, den

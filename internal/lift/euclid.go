@@ -12,13 +12,13 @@ import (
 // chance of about 2⁻⁴⁰ for each bit of the modulus, and then only costs time.
 const spareBits = 40
 
-// fraction returns n and d > 0 with n ≡ d·x mod m and |n|·d small beside m, or
+// Fraction returns n and d > 0 with n ≡ d·x mod m and |n|·d small beside m, or
 // nil for both if there are none or ctx has ended. It puts no separate bound on
 // n and d, and takes time in proportion to the length of d.
 //
 // It runs Euclid's algorithm up to the first huge quotient. Lehmer's steps take
 // only small quotients, so they never pass it.
-func fraction(ctx context.Context, x, m *big.Int) (n, d *big.Int) {
+func Fraction(ctx context.Context, x, m *big.Int) (n, d *big.Int) {
 	// Throughout, r ≡ ±t·x mod m. The signs alternate, so t holds sizes.
 	r0, r1 := new(big.Int).Set(m), new(big.Int).Abs(x)
 	t0, t1 := new(big.Int), big.NewInt(1)

@@ -26,7 +26,7 @@ func TestFractionFindsWhatFits(t *testing.T) {
 		}
 		m := randomInt(rng, want.Num().BitLen()+want.Denom().BitLen()+spareBits+rng.IntN(70))
 		if x := new(big.Int).ModInverse(want.Denom(), m); x != nil {
-			num, den := fraction(t.Context(), x.Rem(x.Mul(x, want.Num()), m), m)
+			num, den := Fraction(t.Context(), x.Rem(x.Mul(x, want.Num()), m), m)
 			require.Equal(t, want.String(), num.String()+"/"+den.String())
 		}
 	}

@@ -122,7 +122,7 @@ func (h *harvest) fill(ctx context.Context, ch *chunk, table *crt) bool {
 			store.set(&nums[k], &x)
 			continue
 		}
-		num, factor := fraction(ctx, &x, table.modulus())
+		num, factor := Fraction(ctx, &x, table.modulus())
 		if factor == nil {
 			return false
 		}
