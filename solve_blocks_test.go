@@ -53,3 +53,20 @@ func TestBlocksAreCountedUnderConditions(t *testing.T) {
 		assert.Equal(t, []int{1 << 30, want}, []int{*answer.Real, *answer.Satisfying}, comparisons)
 	}
 }
+
+// BenchmarkSolveByStructure times the systems that need no large algebra.
+func BenchmarkSolveByStructure(b *testing.B) {
+	for name, sys := range map[string]poly.System{
+		"blocks": squareSystem(b, 10, func(i int) string { return fmt.Sprintf("x%d^2-x%[1]d", i+1) }),
+		"linear": squareSystem(b, 1000, func(i int) string {
+			return fmt.Sprintf("%d*x%d+3*x%d-2*x%d-1", 6+i%5, i+1, 1+(7*i+1)%1000, 1+(i*i+2)%1000)
+		}),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				_, err := rootbox.Solve(b.Context(), sys, rootbox.SolveOptions{})
+				require.NoError(b, err)
+			}
+		})
+	}
+}
