@@ -77,7 +77,7 @@ func TestExponentsNeverWrap(t *testing.T) {
 }
 
 func TestLongDivisionIsRefused(t *testing.T) {
-	for _, text := range []string{"x\n7\nx^1000000000-1,x-2", "x,y\n7\nx^1000000000-1,x^2-y-1,y^2-x-2"} {
+	for _, text := range []string{"x\n7\nx^1000000000-1,x-2", "x\n7\nx^1000000000-1,x^100+x+1", "x,y\n7\nx^1000000000-1,x^2-y-1,y^2-x-2"} {
 		_, err := Compute(t.Context(), Compact(parse(t, text)), Options{})
 		require.ErrorIs(t, err, run.ErrLimit)
 		require.ErrorContains(t, err, "steps")

@@ -251,25 +251,28 @@ func (e *engine) addReducers(first int) error {
 }
 
 // refuseLongDivision returns an error if the matrix is large already, and the
-// reducer of one of the columns from this id on would have to be applied again
-// too often. Each time takes a row.
+// reducers of the columns from this id on would have to be applied again too
+// often. Each time takes a row.
 func (e *engine) refuseLongDivision(first int) error {
-	const large, maxSteps = 1 << 17, 1 << 24
-	if e.layout.limit <= maxSteps || len(e.matrix.origins) < large {
+	const large, long, maxSteps = 1 << 17, 1 << 10, 1 << 24
+	if e.layout.limit <= maxSteps || first < large {
 		return nil
 	}
-	mono := e.scratch[0].mono
+	mono, total := e.scratch[0].mono, uint64(0)
 	for i, row := range e.matrix.origins[first:] {
 		if row.element == None || e.elements[row.element].length() == 0 {
 			continue
 		}
-		degree, steps := e.layout.unpack(mono, e.draft.monomials.key(uint32(first+i))), uint32(maxDegree)
+		g, steps := e.elements[row.element], uint32(maxDegree)
+		e.layout.unpack(mono, e.draft.monomials.key(uint32(first+i)))
 		for _, v := range e.vars[row.element] {
-			steps = min(steps, mono[v]/e.elements[row.element].lead[v])
+			steps = min(steps, mono[v]/g.lead[v])
 		}
-		if steps > maxSteps {
-			return run.Limitf("dividing a monomial of degree %d by a polynomial of degree %d takes over %d steps",
-				degree, e.elements[row.element].degree, maxSteps)
+		if steps < long {
+			continue
+		}
+		if total += uint64(steps); total > maxSteps {
+			return run.Limitf("the Gröbner basis takes a division of more than %d steps, by a polynomial of degree %d", maxSteps, g.degree)
 		}
 	}
 	return nil
