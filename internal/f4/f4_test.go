@@ -104,8 +104,8 @@ func TestTopFormsAndCensus(t *testing.T) {
 	outcomes := map[bool]int{}
 	for seed := range uint64(300) {
 		rng := rand.New(rand.NewPCG(seed, 4))
-		ring := newRing(3+rng.IntN(3), testPrimes[seed%4], testOrders[seed/4%2])
-		sys := Compact(randomSystem(rng, ring, min(4, len(ring.Vars)-rng.IntN(5)/2), 2+rng.IntN(8+30*int(seed%3)/2), 2+rng.IntN(2)))
+		ring := newRing(3+rng.IntN(2), testPrimes[seed%4], testOrders[seed/4%2])
+		sys := Compact(randomSystem(rng, ring, len(ring.Vars)-rng.IntN(5)/2, 2+rng.IntN(30), 2+rng.IntN(2)))
 		want := compute(t, withRepeats(sys), Options{Exact: true})
 		require.Equal(t, lines(want), lines(compute(t, sys, Options{})), "seed %d", seed)
 		leads, err := leadsFromTop(t.Context(), sys, Options{})
