@@ -4,6 +4,8 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+
+	"github.com/rootbox-dev/rootbox/_asm/kit"
 )
 
 // span is how many words a vector holds, and how many sets a step takes.
@@ -14,7 +16,7 @@ func main() {
 	TEXT("seekAVX2", NOSPLIT, "func(found *[4]uint64, sets *uint64, starts []int, among []uint64, w int) int")
 	Pragma("noescape")
 	Doc("seekAVX2 is seekGo for w < len(among), and a positive multiple of 4 starts.")
-	sets, w := Load(Param("sets"), GP64()), Load(Param("w"), GP64())
+	sets, w := kit.Integer("sets"), kit.Integer("w")
 	starts, count := Load(Param("starts").Base(), GP64()), Load(Param("starts").Len(), GP64())
 	among, words := Load(Param("among").Base(), GP64()), Load(Param("among").Len(), GP64())
 
@@ -45,9 +47,8 @@ func main() {
 	JL(LabelRef("span"))
 
 	Label("done")
-	VMOVDQU(union, Mem{Base: Load(Param("found"), GP64())})
+	VMOVDQU(union, kit.Pointer("found"))
 	Store(w, ReturnIndex(0))
-	VZEROUPPER()
-	RET()
+	kit.Leave()
 	Generate()
 }

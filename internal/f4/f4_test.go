@@ -93,6 +93,19 @@ func TestKnownSizes(t *testing.T) {
 	}
 }
 
+// The adjacent minors of a 4×6 matrix make thousands of sparse rows, and so many
+// sheets and pieces of the pair update. The size is that of msolve's basis.
+func TestAdjacentMinors(t *testing.T) {
+	var vars, minors []string
+	for k := range 24 {
+		if vars = append(vars, fmt.Sprint("x", k)); k < 18 && k%6 < 5 {
+			minors = append(minors, fmt.Sprintf("x%d*x%d-x%d*x%d", k, k+7, k+1, k+6))
+		}
+	}
+	sys := Compact(parse(t, strings.Join(vars, ",")+"\n3\n"+strings.Join(minors, ",")))
+	require.Len(t, compute(t, sys, Options{Options: run.Options{Threads: 3}}).Polys, 2194)
+}
+
 // withRepeats returns the same ideal with too many generators for a census.
 func withRepeats(sys *System) *System {
 	repeats := slices.Repeat(sys.Polys[:1], len(sys.Ring.Vars))
