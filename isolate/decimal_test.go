@@ -21,8 +21,7 @@ func TestDecimalsAgreeWithFractions(t *testing.T) {
 		shortest, ends := decimalOf(want)
 		require.True(t, ends, want)
 		require.Equal(t, []any{places, want.FloatString(places), want.FloatString(places)}, []any{shortest.places, shortest.String(), d.String()})
-		centre, radius := Around(want, big.NewRat(1, 1000)).CentreDecimals()
-		require.Equal(t, []string{d.String(), "0.001"}, []string{centre, radius})
+		require.Equal(t, d.String(), Around(want, big.NewRat(1, 1000)).CentreDecimal())
 		_, ends = decimalOf(new(big.Rat).SetFrac(big.NewInt(1), scale.Mul(scale, big.NewInt(3))))
 		require.False(t, ends)
 	}

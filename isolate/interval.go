@@ -64,13 +64,12 @@ func (v Interval) Decimals() (lo, hi string) {
 	return low.String(), high.String()
 }
 
-// CentreDecimals returns the centre and the radius of what Decimals returns.
-func (v Interval) CentreDecimals() (centre, radius string) {
+// CentreDecimal returns the centre of what Decimals returns.
+func (v Interval) CentreDecimal() string {
 	low, high := v.decimals()
 	places := max(low.places, high.places) + 1
 	lo, hi := low.widen(places), high.widen(places)
-	half := hi.Rsh(hi.Sub(hi, lo), 1)
-	return decimal{lo.Add(lo, half), places}.String(), decimal{half, places}.String()
+	return decimal{lo.Rsh(lo.Add(lo, hi), 1), places}.String()
 }
 
 func (v Interval) decimals() (lo, hi decimal) {

@@ -16,6 +16,9 @@ import (
 // longer repeated.
 const repeatWithin = 3 * time.Second
 
+// undecided is the exit status with which rootbox may still print an answer.
+const undecided = 3
+
 // A measurement is the best of a command's runs. The zero value is that of an
 // absent peer.
 type measurement struct {
@@ -65,6 +68,9 @@ func (b *bench) measureOnce(program string, args []string) (measurement, error) 
 	start := time.Now()
 	err = child.Run()
 	m := measurement{seconds: time.Since(start).Seconds(), timedOut: ctx.Err() != nil, output: stdout.Name()}
+	if info, _ := stdout.Stat(); child.ProcessState.ExitCode() == undecided && info != nil && info.Size() > 0 {
+		err = nil
+	}
 	if err != nil && !m.timedOut {
 		return m, fmt.Errorf("%w: %s", err, bytes.TrimSpace(stderr.Bytes()))
 	}

@@ -34,7 +34,7 @@ func (a *app) solveCommand() *cobra.Command {
 			}
 			return a.emit(answer, func(p *printer) {
 				reportCounts(p, answer)
-				reportRoots(p, answer)
+				a.reportRoots(p, answer)
 			})
 		})
 	}

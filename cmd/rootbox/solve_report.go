@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"math/big"
 	"strings"
 
 	"github.com/rootbox-dev/rootbox"
@@ -23,31 +25,40 @@ func reportCounts(p *printer, s *rootbox.Solution) {
 	}
 }
 
-// reportRoots prints each box on one line, as its centre and half its width.
-func reportRoots(p *printer, s *rootbox.Solution) {
-	for n, root := range s.Roots {
-		coordinates := make([]string, len(s.Variables))
-		var re, radius string // All real sides have one radius, a power of ten.
-		for i, name := range s.Variables {
-			re, radius = root.Re[i].CentreDecimals()
-			if coordinates[i] = name + " = " + re; root.Im != nil {
-				coordinates[i] += imaginaryPart(root.Im[i])
-			}
-		}
-		remark := "± 1"
-		if _, places, ok := strings.Cut(radius, "."); ok {
-			remark += fmt.Sprintf("e-%d", len(places))
-		}
-		if root.Multiplicity > 1 {
-			remark += fmt.Sprintf(", multiplicity %d", root.Multiplicity)
-		}
-		p.linef("%d: %s (%s)", n+1, strings.Join(coordinates, ", "), remark)
+// reportRoots prints a line for each box, which it formats on all threads.
+func (a *app) reportRoots(p *printer, s *rootbox.Solution) {
+	lines := make([]string, len(s.Roots))
+	p.err = errors.Join(p.err, a.options().For(a.ctx, len(lines), func(_, n int) error {
+		lines[n] = describeRoot(s.Variables, s.Roots[n])
+		return nil
+	}))
+	for n, line := range lines {
+		p.linef("%d: %s", n+1, line)
 	}
+}
+
+// describeRoot gives a box as its centre and half its width.
+func describeRoot(variables []string, root isolate.Root) string {
+	coordinates := make([]string, len(variables))
+	for i, name := range variables {
+		if coordinates[i] = name + " = " + root.Re[i].CentreDecimal(); root.Im != nil {
+			coordinates[i] += imaginaryPart(root.Im[i])
+		}
+	}
+	// All real sides have one radius, a power of ten.
+	remark, radius := "± 1", new(big.Rat).Quo(root.Re[0].Width(), big.NewRat(2, 1))
+	if places, _ := radius.FloatPrec(); places > 0 {
+		remark += fmt.Sprintf("e-%d", places)
+	}
+	if root.Multiplicity > 1 {
+		remark += fmt.Sprintf(", multiplicity %d", root.Multiplicity)
+	}
+	return fmt.Sprintf("%s (%s)", strings.Join(coordinates, ", "), remark)
 }
 
 // imaginaryPart returns what follows a real part, such as " - 2i".
 func imaginaryPart(side isolate.Interval) string {
-	switch centre, _ := side.CentreDecimals(); {
+	switch centre := side.CentreDecimal(); {
 	case centre == "0":
 		return ""
 	case centre[0] == '-':

@@ -164,7 +164,7 @@ func (w *window) weigh(ctx context.Context, n int) error {
 	if !node.fresh || !node.value.accurate(valueBits, floor) {
 		guess := math.Inf(1)
 		if node.value.re != nil {
-			guess = node.value.log() - 56
+			guess = node.value.log() - 120 // A word too many costs less than a second try.
 		}
 		var err error
 		if node.value, err = w.poly.evalRelative(ctx, node.at, valueBits, floor-64, guess); err != nil {
