@@ -32,10 +32,7 @@ func (a *app) solveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.emit(answer, func(p *printer) {
-				reportCounts(p, answer)
-				a.reportRoots(p, answer)
-			})
+			return a.emitRoots(*answer)
 		})
 	}
 	return command

@@ -1,8 +1,10 @@
 package main
 
 import (
-	"errors"
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"io"
 	"math/big"
 	"strings"
 
@@ -25,16 +27,35 @@ func reportCounts(p *printer, s *rootbox.Solution) {
 	}
 }
 
-// reportRoots prints a line for each box, which it formats on all threads.
-func (a *app) reportRoots(p *printer, s *rootbox.Solution) {
-	lines := make([]string, len(s.Roots))
-	p.err = errors.Join(p.err, a.options().For(a.ctx, len(lines), func(_, n int) error {
-		lines[n] = describeRoot(s.Variables, s.Roots[n])
-		return nil
-	}))
-	for n, line := range lines {
-		p.linef("%d: %s", n+1, line)
+// emitRoots is emit for a solution with its boxes. Formatting those can take as
+// long as finding them, so it is done on all threads.
+func (a *app) emitRoots(s rootbox.Solution) error {
+	roots, texts := s.Roots, make([][]byte, len(s.Roots))
+	if err := a.options().For(a.ctx, len(roots), func(_, n int) (err error) {
+		if a.json {
+			texts[n], err = json.Marshal(roots[n])
+		} else {
+			texts[n] = fmt.Appendf(nil, "%d: %s\n", n+1, describeRoot(s.Variables, roots[n]))
+		}
+		return err
+	}); err != nil {
+		return err
 	}
+	s.Roots = nil
+	counts, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	return a.write(func(w io.Writer) error {
+		p := &printer{w: w}
+		if a.json {
+			p.linef(`%s,"roots":[%s]}`, bytes.TrimSuffix(counts, []byte("}")), bytes.Join(texts, []byte(",")))
+		} else {
+			reportCounts(p, &s)
+			_, _ = p.Write(bytes.Join(texts, nil))
+		}
+		return p.err
+	})
 }
 
 // describeRoot gives a box as its centre and half its width.
