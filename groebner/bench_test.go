@@ -11,7 +11,7 @@ import (
 
 // BenchmarkBasis sets printing a basis beside computing it.
 func BenchmarkBasis(b *testing.B) {
-	for _, name := range []string{"katsura12-p", "cyclic8-p", "katsura10-q", "cyclic7-q", "chandra9-q"} {
+	for _, name := range []string{"katsura12-p", "cyclic8-p", "katsura10-q", "cyclic7-q", "chandra9-q", "quadrics8-q"} {
 		sys := load(b, name)
 		var basis *Basis
 		compute := func(b *testing.B) {

@@ -18,6 +18,8 @@ const (
 	maxCircles = 40
 	// A radius is settled once the allowance for rounding costs less than this share.
 	settled = 0.01
+	// Past this size of a sample, rounding swamps all that a circle says of the radius.
+	swamped = 1e20
 )
 
 // An Estimator works out bounds in floating point, on one goroutine. Its methods
@@ -33,6 +35,7 @@ type Estimator struct {
 	factor        []complex128 // the coefficients of D
 	sizes         []float64    // |bₗ/b₀|·ρˡ on the circle of radius ρ
 	doubt         float64      // the error allowed for in each
+	largest       float64      // the greatest sensitivity of a sample
 }
 
 // NewEstimator returns an estimator for H_cc if full is set, and otherwise for H_ww.
@@ -48,7 +51,7 @@ func (e *Estimator) Cauchy(ctx context.Context, w, step []complex128, layer int)
 	if err := e.start(ctx, w, step, layer); err != nil {
 		return 0, err
 	}
-	if err := e.expand(ctx, 1); err != nil || !(e.doubt <= math.MaxFloat64) {
+	if err := e.expand(ctx, 1, math.MaxFloat64); err != nil || !(e.doubt <= math.MaxFloat64) {
 		return 0, err
 	}
 	head := 1 - e.accuracy
@@ -65,11 +68,16 @@ func (e *Estimator) Radius(ctx context.Context, w, step []complex128, layer int)
 	}
 	circle, tooLarge := 1.0, math.Inf(1)
 	for range maxCircles {
-		if err := e.expand(ctx, circle); err != nil {
+		if err := e.expand(ctx, circle, swamped); err != nil {
 			return 0, err
 		}
 		if !(e.doubt <= math.MaxFloat64) {
-			circle, tooLarge = circle/(1<<10), circle
+			// Φ/Φ(0) is about exp(cξ) for small ξ, and grows more slowly further out.
+			growth := math.Log(math.MaxFloat64)
+			if e.largest <= math.MaxFloat64 {
+				growth = math.Log(e.largest)
+			}
+			circle, tooLarge = circle*math.Log(swamped)/(4*growth), circle
 			continue
 		}
 		safe = max(safe, min(circle*e.root(e.doubt), 1))
@@ -113,16 +121,21 @@ func (e *Estimator) start(ctx context.Context, w, step []complex128, layer int) 
 
 // expand sets the sizes and the doubt by a discrete Fourier transform. The
 // number of points is odd, and those of the lower half circle are conjugates.
-func (e *Estimator) expand(ctx context.Context, circle float64) error {
-	largest, n := 0.0, len(e.turns)
+// A sample larger than limit ends it, with an infinite doubt.
+func (e *Estimator) expand(ctx context.Context, circle, limit float64) error {
+	n := len(e.turns)
+	e.largest = 0
 	for k := range e.values {
 		value, scale, err := e.sample(ctx, complex(circle, 0)*e.turns[k])
 		if err != nil {
 			return err
 		}
-		e.values[k], largest = value, max(largest, scale)
+		if e.values[k], e.largest = value, max(e.largest, scale); !(e.largest <= limit) {
+			e.doubt = math.Inf(1)
+			return nil
+		}
 	}
-	e.doubt = largest * float64(n) * (e.accuracy/float64(n) + 0x1p-52) // Infinite if a sum could overflow.
+	e.doubt = e.largest * float64(n) * (e.accuracy/float64(n) + 0x1p-52) // Infinite if a sum could overflow.
 	if e.square {
 		e.expandProduct()
 		return nil
