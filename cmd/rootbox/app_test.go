@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/rootbox-dev/rootbox/run"
 )
 
 const circleAndLine = "x,y\n0\nx^2+y^2-2, x-y\n"
@@ -115,4 +117,14 @@ func assertFile(t *testing.T, path, want string) {
 	entries, err := os.ReadDir(filepath.Dir(path))
 	require.NoError(t, err)
 	assert.Len(t, entries, 1)
+}
+
+func TestProgressShowsOnlyWhatIsKnown(t *testing.T) {
+	for want, progress := range map[string]run.Progress{
+		"roots 12/64":  {Phase: "roots", Done: 12, Total: 64},
+		"primes 24":    {Phase: "primes", Done: 24},
+		"F4: degree 7": {Phase: "F4", Detail: "degree 7"},
+	} {
+		assert.Equal(t, want, describeProgress(progress))
+	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -70,9 +71,21 @@ func (m *meter) draw(w io.Writer, stopped <-chan struct{}) {
 			bar = newBar(w, p.Total)
 		}
 		shown = *p
-		bar.Describe(strings.TrimSuffix(p.Phase+": "+p.Detail, ": "))
+		bar.Describe(describeProgress(*p))
 		_ = bar.Set(p.Done)
 	}
+}
+
+// describeProgress gives a phase as "roots 12/64" or "primes 24: …".
+func describeProgress(p run.Progress) string {
+	text := p.Phase
+	switch {
+	case p.Total > 0:
+		text += fmt.Sprintf(" %d/%d", p.Done, p.Total)
+	case p.Done > 0:
+		text += fmt.Sprintf(" %d", p.Done)
+	}
+	return strings.TrimSuffix(text+": "+p.Detail, ": ")
 }
 
 // newBar returns a bar, or a spinner if the total is 0.
@@ -80,7 +93,7 @@ func newBar(w io.Writer, total int) *progressbar.ProgressBar {
 	if total == 0 {
 		total = -1
 	}
-	return progressbar.NewOptions(total, progressbar.OptionSetWriter(w), progressbar.OptionShowCount(),
+	return progressbar.NewOptions(total, progressbar.OptionSetWriter(w),
 		progressbar.OptionSetWidth(15), progressbar.OptionSetPredictTime(false),
 		progressbar.OptionSetElapsedTime(false), progressbar.OptionSetSpinnerChangeInterval(0))
 }
