@@ -165,7 +165,7 @@ func (j *netJob) publish(ctx context.Context, found *finding) (err error) {
 	a.Verdict, a.Route, a.Certainty = Trainable, found.route, a.Certainty.And(cmp.Or(found.certainty, run.Proved))
 	for _, i := range slices.Sorted(maps.Keys(found.pins)) {
 		if _, given := j.Pins[i]; !given {
-			a.Slice = append(a.Slice, a.Weights[i]+" = "+formatPin(found.pins[i]))
+			a.Slice = append(a.Slice, a.Weights[i]+" = "+found.pins[i].Decimal("*I"))
 		}
 	}
 	a.Slice = append(a.Slice, found.cuts...)

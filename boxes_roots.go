@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/big"
-	"strings"
 
 	"github.com/rootbox-dev/rootbox/isolate"
 	"github.com/rootbox-dev/rootbox/network"
@@ -87,20 +86,6 @@ func roundNumber(x complex128, digits int) poly.Number {
 		return poly.Number{}
 	}
 	return poly.Round(x, int(math.Floor(math.Log10(size)))-digits+1)
-}
-
-// formatPin writes x as a constraint would, in decimals if those are exact.
-func formatPin(x poly.Number) string {
-	part := func(r *big.Rat) string {
-		if digits, exact := r.FloatPrec(); exact {
-			return r.FloatString(digits)
-		}
-		return r.String()
-	}
-	if x.IsReal() {
-		return part(x.Re())
-	}
-	return strings.Replace(part(x.Re())+" + "+part(x.Im())+"*I", "+ -", "- ", 1)
 }
 
 func formatNumbers(numbers []poly.Number) (texts []string) {

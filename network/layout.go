@@ -125,25 +125,9 @@ func (s Series) MarshalJSON() ([]byte, error) {
 		out.Lags = s.Lags
 	}
 	if !s.Gain.IsZero() {
-		out.Shift, out.Gain = decimal(s.Shift), decimal(s.Gain)
+		out.Shift, out.Gain = s.Shift.Decimal("j"), s.Gain.Decimal("j")
 	}
 	return json.Marshal(out)
-}
-
-// decimal writes x exactly, with a decimal point where its digits end.
-func decimal(x poly.Number) string {
-	reDigits, reEnds := x.Re().FloatPrec()
-	imDigits, imEnds := x.Im().FloatPrec()
-	switch re, im := x.Re().FloatString(reDigits), x.Im().FloatString(imDigits); {
-	case !reEnds || !imEnds:
-		return x.String()
-	case x.IsReal():
-		return re
-	case x.Im().Sign() < 0:
-		return re + im + "j"
-	default:
-		return re + "+" + im + "j"
-	}
 }
 
 // readSeries reads a list of columns, whose objects may have the given keys.

@@ -141,16 +141,29 @@ func (x Number) BitLen() int {
 }
 
 // String returns x in a form that ParseNumber reads, such as "1/3" or "2-1/2i".
-func (x Number) String() string {
+func (x Number) String() string { return x.join((*big.Rat).RatString, "i") }
+
+// Decimal writes x exactly, as decimals where their digits end, with unit after
+// the imaginary part.
+func (x Number) Decimal(unit string) string {
+	return x.join(func(r *big.Rat) string {
+		if places, ends := r.FloatPrec(); ends {
+			return r.FloatString(places)
+		}
+		return r.RatString()
+	}, unit)
+}
+
+func (x Number) join(part func(*big.Rat) string, unit string) string {
 	switch {
 	case x.im == nil:
-		return x.Re().RatString()
+		return part(x.Re())
 	case x.re == nil:
-		return x.im.RatString() + "i"
+		return part(x.im) + unit
 	case x.im.Sign() < 0:
-		return x.re.RatString() + x.im.RatString() + "i"
+		return part(x.re) + part(x.im) + unit
 	}
-	return x.re.RatString() + "+" + x.im.RatString() + "i"
+	return part(x.re) + "+" + part(x.im) + unit
 }
 
 // ParseNumber reads an exact real or complex number, such as "0.1", "1e-3",

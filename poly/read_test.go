@@ -138,6 +138,14 @@ func TestParseNumber(t *testing.T) {
 	}
 }
 
+func TestDecimalIsReadBack(t *testing.T) {
+	for _, s := range []string{"0", "-0.125", "1/3", "0.41*I", "0.5-1/3*I", "-2+0.001*I"} {
+		x, err := ParseNumber(s)
+		require.NoError(t, err)
+		assert.Equal(t, s, x.Decimal("*I"))
+	}
+}
+
 func TestParseCondition(t *testing.T) {
 	r := &Ring{Vars: []string{"x", "y"}}
 	conditions, err := r.ParseCondition("0 < x^2 ≤ y")
