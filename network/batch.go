@@ -84,7 +84,7 @@ func (s *layerState) bendFlow(op dense.Op) {
 // outputFlow returns the last layer's flow, for the caller to fill.
 func (e *Engine) outputFlow() []complex128 {
 	top := &e.layers[len(e.layers)-1]
-	top.flow = resize(top.flow, len(top.sum))
+	top.flow = dense.Resize(top.flow, len(top.sum))
 	return top.flow
 }
 
@@ -93,7 +93,7 @@ func (e *Engine) pushForward(w, v []complex128) []complex128 {
 	e.differentiate(1)
 	for l := range e.layers {
 		s := &e.layers[l]
-		s.flow = resize(s.flow, len(s.sum))
+		s.flow = dense.Resize(s.flow, len(s.sum))
 		e.setSums(s.flow, l, v)
 		if l > 0 {
 			below := &e.layers[l-1]
@@ -115,7 +115,7 @@ func (e *Engine) pullBack(w []complex128) {
 		for u := range s.units {
 			dense.Conjugate(conjugates.Row(u)[:copy(conjugates.Row(u), s.unit(w, u))])
 		}
-		below.flow = resize(below.flow, len(below.sum))
+		below.flow = dense.Resize(below.flow, len(below.sum))
 		clear(below.flow)
 		e.mulAdd(below.matrix(below.flow), s.matrix(s.flow), dense.Plain, conjugates)
 		below.bendFlow(dense.Adjoint)

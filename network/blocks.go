@@ -103,7 +103,7 @@ func (s *splitter) meanError(ctx context.Context, w []complex128, set *Set) (flo
 // distance2 returns Σ |y − d|².
 func distance2(y, d []complex128) (sum float64) {
 	for i, y := range y {
-		sum += abs2(y - d[i])
+		sum += dense.Abs2(y - d[i])
 	}
 	return sum
 }

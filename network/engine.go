@@ -2,7 +2,6 @@ package network
 
 import (
 	"math/cmplx"
-	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/dense"
 )
@@ -78,7 +77,7 @@ func (e *Engine) forward(w []complex128, in *dense.Matrix, byProduct bool) []com
 	e.in, e.order = *in, 0
 	for l := range e.layers {
 		s := &e.layers[l]
-		s.sum, s.value = resize(s.sum, in.Rows*s.units), resize(s.value, in.Rows*s.units)
+		s.sum, s.value = dense.Resize(s.sum, in.Rows*s.units), dense.Resize(s.value, in.Rows*s.units)
 		if byProduct {
 			e.setSums(s.sum, l, w)
 		} else {
@@ -154,10 +153,10 @@ func (e *Engine) differentiate(order int) {
 	for ; e.order < order; e.order++ {
 		for l := range e.layers {
 			if s := &e.layers[l]; e.order == 0 {
-				s.slope = resize(s.slope, len(s.sum))
+				s.slope = dense.Resize(s.slope, len(s.sum))
 				s.activation.slopes(s.slope, s.sum, s.value)
 			} else {
-				s.bend = resize(s.bend, len(s.sum))
+				s.bend = dense.Resize(s.bend, len(s.sum))
 				s.activation.bends(s.bend, s.sum, s.value)
 			}
 		}
@@ -256,6 +255,3 @@ func addMultiple(dst []complex128, d complex128, x []complex128) {
 		dst[i] += d * x
 	}
 }
-
-// resize returns a slice of n arbitrary elements, in s's storage if it fits.
-func resize[E any](s []E, n int) []E { return slices.Grow(s[:0], n)[:n] }

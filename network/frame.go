@@ -64,7 +64,7 @@ func columnSquares(m *dense.Matrix, centred, onlyReal bool) (centre []complex128
 	}
 	for t := range m.Rows {
 		for j, x := range m.Row(t) {
-			squares[j] += abs2(x - centre[j])
+			squares[j] += dense.Abs2(x - centre[j])
 		}
 	}
 	dense.Scale(squares, 1/float64(m.Rows))
@@ -135,5 +135,3 @@ func dropImaginary(x []complex128) {
 		x[i] = complex(real(z), 0)
 	}
 }
-
-func abs2(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }

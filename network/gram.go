@@ -41,7 +41,7 @@ func (g *gramSum[T]) over(ctx context.Context, picks []pick) error {
 	if err := g.opt.Afford("the normal equations", 16*float64(order)*float64(order*(shares+1)+2*blocks.rows*g.net.Outputs())); err != nil {
 		return err
 	}
-	g.sums, g.workers = resize(g.sums, shares), resize(g.workers, g.opt.Workers())
+	g.sums, g.workers = dense.Resize(g.sums, shares), dense.Resize(g.workers, g.opt.Workers())
 	for i := range g.sums {
 		g.sums[i].Reset(order, order)
 	}

@@ -1,5 +1,7 @@
 package network
 
+import "github.com/rootbox-dev/rootbox/internal/dense"
+
 // A line evaluates a polynomial network along w + t·v, with each unit's value a
 // polynomial in t. The coefficients of a layer's units lie end to end.
 type line struct {
@@ -30,7 +32,7 @@ func (o *Objective) Along(w, v []complex128) []float64 {
 // advance replaces the values below a layer by its own.
 func (p *line) advance(s *layerState, w, v []complex128) {
 	terms := len(p.below) / s.fanIn
-	p.sum, p.above = resize(p.sum, terms+1), p.above[:0]
+	p.sum, p.above = dense.Resize(p.sum, terms+1), p.above[:0]
 	for u := range s.units {
 		wu, vu := s.unit(w, u), s.unit(v, u)
 		clear(p.sum)
@@ -54,7 +56,7 @@ func (p *line) compose(a *Activation) []complex128 {
 		return p.sum
 	}
 	coefs, degree := a.floats[0], len(p.sum)-1
-	p.power = resize(p.power, degree*(len(coefs)-1)+1)
+	p.power = dense.Resize(p.power, degree*(len(coefs)-1)+1)
 	clear(p.power)
 	x := p.power
 	x[0] = coefs[len(coefs)-1]
@@ -81,7 +83,7 @@ func (p *line) addSquares(targets []complex128) {
 		r := p.below[c*terms:][:terms]
 		r[0] -= d
 		for i, x := range r {
-			p.coefs[2*i] += real(x)*real(x) + imag(x)*imag(x)
+			p.coefs[2*i] += dense.Abs2(x)
 			for k, y := range r[:i] {
 				p.coefs[i+k] += 2 * (real(x)*real(y) + imag(x)*imag(y))
 			}

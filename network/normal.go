@@ -122,7 +122,7 @@ func (n *Normal) Scale() float64 { return n.method.trace() / float64(len(n.w)) }
 // have nearly all of that fall. Solve returns dense.ErrSingular if λ is too
 // small for the rounding errors, or dense.ErrNotFinite.
 func (n *Normal) Solve(ctx context.Context, v []complex128, lambda float64) (drop float64, err error) {
-	n.u = resize(n.u, len(v))
+	n.u = dense.Resize(n.u, len(v))
 	if err := n.method.solve(ctx, n.u, lambda); err != nil {
 		return 0, err
 	}

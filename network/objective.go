@@ -41,7 +41,7 @@ func (o *Objective) Forward(w []complex128) float64 { return o.ForwardOn(w, 0, o
 // ForwardOn is Forward as if the set held only some consecutive samples.
 func (o *Objective) ForwardOn(w []complex128, first, count int) float64 {
 	y := o.engine.Forward(w, o.set.In.View(first, 0, count, o.set.In.Cols))
-	o.residuals, o.share = resize(o.residuals, len(y)), 1/float64(count)
+	o.residuals, o.share = dense.Resize(o.residuals, len(y)), 1/float64(count)
 	for i, d := range o.set.Out.Data[first*o.set.Out.Cols:][:len(y)] {
 		o.residuals[i] = y[i] - d
 	}
@@ -119,7 +119,7 @@ func (o *Objective) Steplength(w, v []complex128, layer int) float64 {
 // zeros returns a zero for each weight of a layer, in x's storage if it fits.
 func (o *Objective) zeros(x []complex128, layer int) []complex128 {
 	from, to := o.engine.net.Span(layer)
-	x = resize(x, to-from)
+	x = dense.Resize(x, to-from)
 	clear(x)
 	return x
 }

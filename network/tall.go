@@ -89,7 +89,7 @@ func (t *tall[T]) sum(ctx context.Context) error {
 // estimateSize takes |Jv|²/N for random signs v, whose mean is A's trace.
 func (t *tall[T]) estimateSize(ctx context.Context) (err error) {
 	rng := t.opt.Rand("trace", nil)
-	t.search, t.scaled = resize(t.search, len(t.w)), resize(t.scaled, len(t.w))
+	t.search, t.scaled = dense.Resize(t.search, len(t.w)), dense.Resize(t.scaled, len(t.w))
 	for i := range t.search {
 		t.search[i] = complex(float64(2*rng.IntN(2)-1), 0)
 	}
@@ -127,7 +127,7 @@ func (t *tall[T]) solve(ctx context.Context, v []complex128, lambda float64) err
 func (t *tall[T]) isFactored() bool { return t.count == t.set.Len() }
 
 func (t *tall[T]) correct(ctx context.Context, u, _, trial []complex128, lambda float64) (float64, error) {
-	t.residual = resize(t.residual, len(u))
+	t.residual = dense.Resize(t.residual, len(u))
 	e, err := t.pass(ctx, t.residual, func(b block) []complex128 {
 		r := t.residualsAt(b, trial)
 		b.Forward(t.w, b.of(&t.set.In))
@@ -149,7 +149,7 @@ func (t *tall[T]) precondition(z, r []complex128) {
 
 // multiply sets dst to Av, and returns vᴴAv.
 func (t *tall[T]) multiply(ctx context.Context, dst, v []complex128) (float64, error) {
-	t.direction = resize(t.direction, len(v))
+	t.direction = dense.Resize(t.direction, len(v))
 	t.unframe(t.direction, v)
 	size, err := t.pass(ctx, dst, func(b block) []complex128 {
 		b.Forward(t.w, b.of(&t.set.In))
@@ -166,7 +166,7 @@ func (t *tall[T]) multiply(ctx context.Context, dst, v []complex128) (float64, e
 // and what remains of that error, so that a close fit is still approached quickly.
 func (t *tall[T]) iterate(ctx context.Context, v []complex128, lambda float64, steps int) (done bool, err error) {
 	t.residual = append(t.residual[:0], t.gradient...)
-	t.search, t.scaled = resize(t.search, len(v)), resize(t.scaled, len(v))
+	t.search, t.scaled = dense.Resize(t.search, len(v)), dense.Resize(t.scaled, len(v))
 	r, p, z := t.residual, t.search, t.scaled
 	clear(v)
 	clear(p)

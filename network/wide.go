@@ -65,7 +65,7 @@ func (d *wide[T]) pull(g []complex128) {
 
 func (d *wide[T]) differentiate(ctx context.Context) error {
 	e, outputs := d.engine, d.net.Outputs()
-	d.deltas = resize(d.deltas, len(e.layers))
+	d.deltas = dense.Resize(d.deltas, len(e.layers))
 	for c := 0; c < outputs && ctx.Err() == nil; c++ {
 		d.frame.pullOutput(e, d.w, c, func(int) float64 { return 1 })
 		for l := range e.layers {
@@ -155,7 +155,7 @@ func (d *wide[T]) isFactored() bool { return true }
 
 func (d *wide[T]) correct(ctx context.Context, u, v, trial []complex128, _ float64) (float64, error) {
 	d.crew.ctx = ctx
-	d.missed = resize(d.missed, len(d.r))
+	d.missed = dense.Resize(d.missed, len(d.r))
 	// Other engines go to the trial, so that this one keeps its values at w.
 	err := d.each(ctx, d.set.Len(), d.shares(d.set.Len(), maxShares), func(b block) error {
 		copy(d.missed[b.first*d.net.Outputs():], b.residuals(b.Forward(trial, b.of(&d.set.In)), b.of(&d.set.Out).Data))
@@ -174,7 +174,7 @@ func (d *wide[T]) correct(ctx context.Context, u, v, trial []complex128, _ float
 func (d *wide[T]) solveFor(v, residuals []complex128) {
 	samples, outputs, m := d.set.Len(), d.net.Outputs(), len(d.r)
 	place := func(i int) int { return i%outputs*samples + i/outputs }
-	d.x, d.ordered = resize(d.x, d.kernel.Rows), resize(d.ordered, d.kernel.Rows)
+	d.x, d.ordered = dense.Resize(d.x, d.kernel.Rows), dense.Resize(d.ordered, d.kernel.Rows)
 	for i, r := range residuals {
 		if d.ordered[place(i)] = r; d.complexRows {
 			d.ordered[m+place(i)] = complex(imag(r), 0)

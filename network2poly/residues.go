@@ -1,6 +1,7 @@
 package network2poly
 
 import (
+	"github.com/rootbox-dev/rootbox/internal/f4"
 	"github.com/rootbox-dev/rootbox/internal/lift"
 	"github.com/rootbox-dev/rootbox/internal/modp"
 	"github.com/rootbox-dev/rootbox/poly"
@@ -22,8 +23,7 @@ func newResidues(opt run.Options, purpose string) *residues {
 }
 
 func (r *residues) of(x poly.Number) uint32 {
-	re, reDefined := r.ReduceRat(x.Re())
-	im, imDefined := r.ReduceRat(x.Im())
-	r.undefined = r.undefined || !reDefined || !imDefined
-	return r.Add(re, r.Mul(im, r.i))
+	residue, defined := f4.Residue(r.Field, r.i, x)
+	r.undefined = r.undefined || !defined
+	return residue
 }

@@ -41,20 +41,21 @@ func (a *app) emitRoots(s rootbox.Solution) error {
 	}); err != nil {
 		return err
 	}
+	if !a.json {
+		return a.emit(nil, func(p *printer) {
+			reportCounts(p, &s)
+			_, _ = p.Write(bytes.Join(texts, nil)) // p keeps the error.
+		})
+	}
+	// The roots are spliced in, since an encoder would scan them all again.
 	s.Roots = nil
 	counts, err := json.Marshal(s)
 	if err != nil {
 		return err
 	}
 	return a.write(func(w io.Writer) error {
-		p := &printer{w: w}
-		if a.json {
-			p.linef(`%s,"roots":[%s]}`, bytes.TrimSuffix(counts, []byte("}")), bytes.Join(texts, []byte(",")))
-		} else {
-			reportCounts(p, &s)
-			_, _ = p.Write(bytes.Join(texts, nil))
-		}
-		return p.err
+		_, err := fmt.Fprintf(w, `%s,"roots":[%s]}`+"\n", bytes.TrimSuffix(counts, []byte("}")), bytes.Join(texts, []byte(",")))
+		return err
 	})
 }
 

@@ -20,7 +20,7 @@ type LU[T Scalar] struct {
 func (f *LU[T]) Factor(ctx context.Context, opt run.Options, a *Mat[T]) error {
 	mustMatch(a.Rows == a.Cols)
 	f.lu.Copy(a, Plain)
-	f.swaps = resize(f.swaps, a.Rows)
+	f.swaps = Resize(f.swaps, a.Rows)
 	return f.eliminate(ctx, opt, 0, a.Rows)
 }
 

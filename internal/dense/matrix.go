@@ -62,7 +62,7 @@ func (m *Mat[T]) Reset(rows, cols int) {
 }
 
 // Resize is Reset without the clearing: the storage keeps what it held.
-func (m *Mat[T]) Resize(rows, cols int) { *m = Mat[T]{rows, cols, cols, resize(m.Data, rows*cols)} }
+func (m *Mat[T]) Resize(rows, cols int) { *m = Mat[T]{rows, cols, cols, Resize(m.Data, rows*cols)} }
 
 // At returns entry (i, j).
 func (m *Mat[T]) At(i, j int) T { return m.Data[i*m.Stride+j] }
@@ -140,8 +140,8 @@ func (m *Mat[T]) entry(op Op, i, j int) T {
 	return m.At(i, j)
 }
 
-// resize returns a slice of n arbitrary elements, in s's storage if it fits.
-func resize[E any](s []E, n int) []E { return slices.Grow(s[:0], n)[:n] }
+// Resize returns s with length n and any contents, in its own memory if that has room.
+func Resize[E any](s []E, n int) []E { return slices.Grow(s[:0], n)[:n] }
 
 func mustMatch(ok bool) {
 	if !ok {

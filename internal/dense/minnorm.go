@@ -22,7 +22,7 @@ func (s *MinNorm[T]) Factor(ctx context.Context, opt run.Options, a *Mat[T], tol
 	if err := s.outer.Factor(ctx, opt, a, Op(s.wide), tol); err != nil {
 		return err
 	}
-	s.work = resize(s.work, a.Rows+a.Cols)
+	s.work = Resize(s.work, a.Rows+a.Cols)
 	short, rank := s.outer.t.Rows, s.Rank()
 	if rank == short {
 		return nil

@@ -48,7 +48,7 @@ func (q *QR[T]) Pivots() []int { return q.perm }
 
 // Diagonal returns |R(i,i)| for i below Rank: the distance of chosen column i
 // from the span of the earlier ones.
-func (q *QR[T]) Diagonal(i int) float64 { return math.Sqrt(abs2(q.t.At(i, i))) / q.unit }
+func (q *QR[T]) Diagonal(i int) float64 { return math.Sqrt(Abs2(q.t.At(i, i))) / q.unit }
 
 // MulQ overwrites x, which is as long as a column of M, with op(Q)·x for the
 // square unitary Q.
@@ -88,7 +88,7 @@ func (q *QR[T]) factor(ctx context.Context, opt run.Options, tol float64) error 
 		q.unit = math.Ldexp(1, min(-exponent, 1000))
 		Scale(t.Data, q.unit)
 	}
-	q.tau, q.perm, q.norms = q.tau[:0], resize(q.perm, t.Rows), resize(q.norms, t.Rows)
+	q.tau, q.perm, q.norms = q.tau[:0], Resize(q.perm, t.Rows), Resize(q.norms, t.Rows)
 	floor := 0.0
 	for j := range t.Rows {
 		norm := Norm2(t.Row(j))
@@ -143,7 +143,7 @@ func (q *QR[T]) pivot(k, end int) {
 func (q *QR[T]) shorten(j, from, to int) {
 	row, norm := q.t.Row(j), &q.norms[j]
 	for _, x := range row[from:to] {
-		norm.now -= abs2(x)
+		norm.now -= Abs2(x)
 	}
 	if norm.now < 1e-8*norm.summed {
 		norm.now = Norm2(row[to:])

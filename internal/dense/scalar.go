@@ -57,7 +57,8 @@ func abs1[T Scalar](x T) float64 {
 	return math.Abs(re) + math.Abs(im)
 }
 
-func abs2[T Scalar](x T) float64 {
+// Abs2 returns |x|².
+func Abs2[T Scalar](x T) float64 {
 	re, im := parts(x)
 	return re*re + im*im
 }

@@ -1,7 +1,6 @@
 package f4
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/rootbox-dev/rootbox/internal/modp"
@@ -107,24 +106,26 @@ func (s *Source) Reduce(p, i uint32) (*System, bool) {
 	ring := *s.sys.Ring
 	ring.Char = p
 	out := &System{Ring: &ring, Monomials: s.monomials, Polys: make([]Poly, len(s.supports))}
-	defined := true
-	reduce := func(x *big.Rat) uint32 {
-		r, ok := f.ReduceRat(x)
-		defined = defined && ok
-		return r
-	}
 	for j, terms := range s.sys.Polys {
 		coefs := make([]uint32, len(terms))
 		for k, t := range terms {
-			coefs[k] = reduce(t.Coef.Re())
-			if !t.Coef.IsReal() {
-				coefs[k] = f.Add(coefs[k], f.Mul(i, reduce(t.Coef.Im())))
+			var defined bool
+			if coefs[k], defined = Residue(f, i, t.Coef); !defined {
+				return nil, false
 			}
 		}
 		out.Polys[j] = Poly{s.supports[j], coefs}
 	}
-	if !defined {
-		return nil, false
-	}
 	return out, true
+}
+
+// Residue returns x in the field f, where the imaginary unit becomes i, or false
+// if the prime divides a denominator.
+func Residue(f *modp.Field, i uint32, x poly.Number) (uint32, bool) {
+	re, defined := f.ReduceRat(x.Re())
+	if x.IsReal() {
+		return re, defined
+	}
+	im, imDefined := f.ReduceRat(x.Im())
+	return f.Add(re, f.Mul(i, im)), defined && imDefined
 }

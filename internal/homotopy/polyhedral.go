@@ -18,6 +18,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/rootbox-dev/rootbox/internal/dense"
 	"github.com/rootbox-dev/rootbox/internal/lanes"
 	"github.com/rootbox-dev/rootbox/internal/mixed"
 	"github.com/rootbox-dev/rootbox/poly"
@@ -154,7 +155,7 @@ func (p *polyhedral) pathsOf(cell *mixed.Cell) (paths []path) {
 	}
 	logs, length := cell.Logarithms(ratios), 1.0
 	logSize := func(t term) float64 {
-		size := math.Log(norm(t.coef.Hi)) / 2
+		size := math.Log(dense.Abs2(t.coef.Hi)) / 2
 		for j, e := range t.mono {
 			size += float64(e) * real(logs[0][j])
 		}

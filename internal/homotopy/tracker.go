@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/rootbox-dev/rootbox/internal/dense"
 	"github.com/rootbox-dev/rootbox/internal/lanes"
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -264,11 +265,11 @@ func (t *tracker) accept(lane int, first, second, noise float64) {
 		weight := 1 / (scale * scale)
 		a, b := t.series[(order-1)*n+j].At(lane), t.series[order*n+j].At(lane)
 		cross += complex(real(a)*weight, -imag(a)*weight) * b
-		slope, lower, upper = slope+norm(t.series[n+j].At(lane))*weight, lower+norm(a)*weight, upper+norm(b)*weight
+		slope, lower, upper = slope+dense.Abs2(t.series[n+j].At(lane))*weight, lower+dense.Abs2(a)*weight, upper+dense.Abs2(b)*weight
 	}
 	lower, upper = lower+1e-300, upper+1e-300
 	st.pole, st.speed = complex(real(cross)/lower, imag(cross)/lower), math.Sqrt(slope)*st.s/st.unit
-	misfit := math.Sqrt(max(upper-norm(st.pole)*lower, 0.1*upper))
+	misfit := math.Sqrt(max(upper-dense.Abs2(st.pole)*lower, 0.1*upper))
 	sigma := roughRoot(t.contraction / max(st.bend, 2) / misfit)
 	if upper > 1e-200 { // Otherwise the path is a polynomial.
 		// A far shorter step would gain nothing over the noise in the corrections.
@@ -303,7 +304,7 @@ func (t *tracker) correction(lane, round int) float64 {
 	sum := 0.0
 	for j, slot := range t.corrections[round] {
 		scale := t.m.Slots[t.scales[j]].Re[lane]
-		sum += norm(t.m.Slots[slot].At(lane)) / (scale * scale)
+		sum += dense.Abs2(t.m.Slots[slot].At(lane)) / (scale * scale)
 	}
 	return math.Sqrt(sum)
 }
@@ -315,11 +316,8 @@ func roughRoot(x float64) float64 {
 	return math.Float64frombits(uint64((int64(math.Float64bits(x))-one)/order + one))
 }
 
-// norm returns |c|².
-func norm(c complex128) float64 { return real(c)*real(c) + imag(c)*imag(c) }
-
 // divide is a/b without the cost of guarding against overflow.
 func divide(a, b complex128) complex128 {
-	scale := 1 / norm(b)
+	scale := 1 / dense.Abs2(b)
 	return a * complex(real(b)*scale, -imag(b)*scale)
 }

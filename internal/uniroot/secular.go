@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/rootbox-dev/rootbox/internal/dense"
 	"github.com/rootbox-dev/rootbox/internal/simd"
 	"github.com/rootbox-dev/rootbox/run"
 )
@@ -126,6 +127,6 @@ func (f *secular) accumulate(s *sums, x complex128, from, to int) {
 }
 
 func invert(z complex128) complex128 {
-	r := 1 / norm2(z)
+	r := 1 / dense.Abs2(z)
 	return complex(real(z)*r, -imag(z)*r)
 }

@@ -1,6 +1,10 @@
 package uniroot
 
-import "math"
+import (
+	"math"
+
+	"github.com/rootbox-dev/rootbox/internal/dense"
+)
 
 // A wide is the complex number m·2^exp. Its exponent is a multiple of wideStep
 // and |m| is 0 or within 2^±wideStep, so ordinary numbers have exponent 0.
@@ -47,12 +51,12 @@ func (x wide) sub(y wide) wide {
 func (x wide) over(exp int) complex128 { return scale(x.m, x.exp-exp) }
 
 // log returns log₂|x|.
-func (x wide) log() float64 { return math.Log2(norm2(x.m))/2 + float64(x.exp) }
+func (x wide) log() float64 { return math.Log2(dense.Abs2(x.m))/2 + float64(x.exp) }
 
 // less reports whether |x| < |y|.
 func (x wide) less(y wide) bool {
 	if x.exp == y.exp {
-		return norm2(x.m) < norm2(y.m)
+		return dense.Abs2(x.m) < dense.Abs2(y.m)
 	}
 	return x.log() < y.log()
 }
@@ -62,5 +66,3 @@ func scale(m complex128, exp int) complex128 {
 }
 
 func norm1(m complex128) float64 { return math.Abs(real(m)) + math.Abs(imag(m)) }
-
-func norm2(m complex128) float64 { return real(m)*real(m) + imag(m)*imag(m) }
